@@ -1,0 +1,85 @@
+"""Every error that the package raises. Each message names the cause and what to do next.
+
+    WorkerError
+    ├── BadSetting
+    ├── BadArgument
+    ├── Overloaded
+    ├── TimedOut
+    ├── AddressRefused
+    ├── NetworkError
+    │   ├── DNSError
+    │   └── CertificateError
+    ├── HTTPStatusError
+    ├── Blocked
+    ├── TooLarge
+    ├── Unreadable
+    └── SearchFailed
+"""
+
+
+class WorkerError(Exception):
+    """The base of the tree."""
+
+
+class BadSetting(WorkerError):
+    """A setting has a value that cannot be used."""
+
+
+class BadArgument(WorkerError):
+    """A call has an argument that cannot be used."""
+
+
+class Overloaded(WorkerError):
+    """A rate limit or a full queue refused the call."""
+
+    def __init__(self, message: str, retry_after: float = 1.0) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class TimedOut(WorkerError):
+    """The deadline passed."""
+
+
+class AddressRefused(WorkerError):
+    """The address policy forbids the URL or one of its DNS answers."""
+
+
+class NetworkError(WorkerError):
+    """The exchange failed before a whole response arrived."""
+
+
+class DNSError(NetworkError):
+    """The name does not resolve."""
+
+
+class CertificateError(NetworkError):
+    """The server's certificate is not trusted."""
+
+
+class HTTPStatusError(WorkerError):
+    """The server answered with an error status."""
+
+    def __init__(self, message: str, status: int = 0) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Blocked(WorkerError):
+    """A site or an engine turned the request away as a robot's."""
+
+    def __init__(self, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class TooLarge(WorkerError):
+    """A response or a document is past a size limit."""
+
+
+class Unreadable(WorkerError):
+    """A response arrived whole, but its type, markup or state gives no text."""
+
+
+class SearchFailed(WorkerError):
+    """No engine could answer."""

@@ -1,0 +1,1 @@
+"""Bytes to blocks, main content, Markdown and passages. No network."""
