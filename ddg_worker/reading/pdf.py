@@ -1,0 +1,169 @@
+"""Recognises a PDF, and makes a document of the lines that the PDF process found in it."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+
+from ddg_worker.errors import Unreadable
+from ddg_worker.reading.document import Document, Span, SpanKind
+from ddg_worker.reading.pdf_layout import BREAK_HYPHEN, Block, Layout, Line
+
+# PDFium, like other viewers, accepts a header anywhere in the first kilobyte.
+_HEADER_REACH = 1024
+_HEADER = re.compile(rb"%PDF-\d\.\d")
+_FIRST_OBJECT = re.compile(rb"%PDF-\d\.\d[ \t]*[\r\n]\s*(?:%[^\r\n]*[\r\n]\s*)*\d+\s+\d+\s+obj")
+_INVISIBLE = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\uffff"
+    r"\U000e0000-\U000e007f]"
+)
+# Ligatures, odd spaces, and the radicals that some fonts give in place of ideographs.
+_PRESENTATION_FORM = re.compile(r"[\ufb00-\ufb06\u2f00-\u2fd5\xa0\u2000-\u200a]")
+_HYPHENS = re.compile(r"[\u2010\u2011]")
+_LAST_HYPHEN = re.compile(r"(?<=[^\W\d])[-\xad]$")
+_DATE = re.compile(r"(?:D:)?((?:19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+_NUMBERING = re.compile(r"^(?:(?:chapter|appendix|part|section) )?(?:[a-z]|[ivx]+|\d+)(?:\.\d+)*[.:]? ", re.I)
+
+RawLine = tuple[str, float, float, float, float, bool]
+Bookmark = tuple[int, str, int]
+
+
+def is_pdf(body: bytes, content_type: str) -> bool:
+    """Go by the bytes, of which the first two kilobytes are enough; the label only settles doubts."""
+    start = body[: 2 * _HEADER_REACH].removeprefix(b"\xef\xbb\xbf").lstrip()
+    header = _HEADER.search(start, 0, _HEADER_REACH + 8)
+    media_type = content_type.partition(";")[0].strip().lower()
+    labelled = media_type in ("application/pdf", "application/x-pdf")
+    if not header:
+        return labelled and b"\0" in start
+    well_formed = _FIRST_OBJECT.match(start, header.start()) is not None
+    if header.start() == 0:
+        return well_formed or not media_type.startswith("text/") or not start.isascii()
+    if labelled:
+        return well_formed or not start.startswith(b"<")
+    # A page about the format may quote a whole file.
+    return well_formed and not media_type.startswith("text/") and not start.startswith((b"<", b"#", b"{"))
+
+
+def pdf_document(
+    pages: Sequence[Sequence[RawLine]],
+    title: str = "",
+    created: str = "",
+    bookmarks: Sequence[Bookmark] = (),
+    page_count: int = 0,
+    *,
+    check: Callable[[], None] = lambda: None,
+) -> Document:
+    """The arguments are the fields of `runtime.pdf_process.PdfContent`."""
+    lines = []
+    for page in pages:
+        check()
+        lines.append(list(_clean_lines(page)))
+    if not any(lines):
+        raise Unreadable(
+            "The PDF's fonts do not map to text, so it would need OCR. Look for an HTML version."
+        )
+    layout = Layout(lines)
+    parts: list[str] = []
+    spans: list[Span] = []
+
+    def add(text: str, kind: SpanKind, level: int) -> None:
+        start = spans[-1].end + 2 if spans else 0
+        parts.append(text)
+        spans.append(Span(start, start + len(text), kind, level))
+
+    headings = _bookmarked(bookmarks) or _large_lines(lines, layout.body_size)
+    for number, page_lines in enumerate(lines, 1):
+        check()
+        add(f"[Page {number}]", "page", number)
+        for block in _page_blocks(page_lines, headings.get(number, []), layout):
+            marks = "#" * block.level + " " if block.kind == "heading" else ""
+            add(marks + layout.text(block), block.kind, block.level)
+    if page_count > len(pages):
+        add(f"[Pages {len(pages) + 1} to {page_count} are past the size limit]", "paragraph", 0)
+    date = _DATE.match(created)
+    return Document(
+        "\n\n".join(parts),
+        "pdf",
+        title=_one_line(title),
+        published="-".join(date.groups()) if date else "",
+        spans=spans,
+        anchors={f"page={span.level}": span.start for span in spans if span.kind == "page"},
+    )
+
+
+def _clean(text: str) -> str:
+    text = _HYPHENS.sub("-", _INVISIBLE.sub("", text))
+    return _PRESENTATION_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text).strip()
+
+
+def _one_line(text: str) -> str:
+    return _clean(" ".join(text.replace(BREAK_HYPHEN, "").split()))
+
+
+def _clean_lines(page: Sequence[RawLine]) -> Iterator[Line]:
+    for text, left, right, baseline, size, monospaced in page:
+        if text[-1:] in "-\xad\u2010\u2011" and not monospaced:
+            text = _LAST_HYPHEN.sub(BREAK_HYPHEN, _HYPHENS.sub("-", text))
+        if not (text.isascii() and text.isprintable()):
+            text = _clean(text)
+        if text:
+            yield Line(text, left, right, baseline, max(size, 1.0), monospaced)
+
+
+def _bookmarked(bookmarks: Sequence[Bookmark]) -> dict[int, list[tuple[int, str]]]:
+    """Each page's headings, as rank and title."""
+    headings = defaultdict(list)
+    for depth, title, page in bookmarks:
+        if title := _one_line(title):
+            headings[page].append((min(depth, 6), title))
+    return headings
+
+
+def _large_lines(pages: Sequence[Sequence[Line]], body_size: float) -> dict[int, list[tuple[int, str]]]:
+    """The headings of a file without bookmarks: short runs of larger type, if there are several."""
+    found = []
+    for number, lines in enumerate(pages, 1):
+        for size, group in groupby(lines, key=lambda line: line.size):
+            run = list(group)
+            title = " ".join(line.text for line in run)
+            wordy = len(_key(title)) > 0.6 * len(title) > 1 and not title.endswith((".", ","))
+            if size > 1.08 * body_size and len(run) <= 2 and len(title) < 120 and wordy:
+                found.append((round(size), title, number))
+    ranks = {size: rank for rank, size in enumerate(sorted({size for size, _, _ in found}, reverse=True), 1)}
+    return _bookmarked([(ranks[size], title, page) for size, title, page in found]) if len(found) > 2 else {}
+
+
+def _key(text: str) -> str:
+    return _NOT_A_LETTER.sub("", text).lower()
+
+
+def _page_blocks(lines: list[Line], headings: list[tuple[int, str]], layout: Layout) -> Iterator[Block]:
+    position = 0
+    places = _places(lines) if headings else {}
+    for rank, title in headings:
+        ahead = [place for place in places.get(_key(title), ()) if place[0] >= position]
+        if ahead:
+            # The running head and the prose may repeat a title, in smaller type.
+            start, end = max(ahead, key=lambda place: min(line.size for line in lines[slice(*place)]))
+            yield from layout.blocks(lines[position:start])
+            yield Block(lines[start:end], "heading", rank)
+            position = end
+        else:
+            yield Block([Line(title, 0, 0, 0, 1, False)], "heading", rank)
+        layout.end_definitions()
+    yield from layout.blocks(lines[position:])
+
+
+def _places(lines: list[Line]) -> dict[str, list[tuple[int, int]]]:
+    """Where each possible title stands: on up to three lines, with or without a number before it."""
+    places = defaultdict(list)
+    keys = [_key(line.text) for line in lines]
+    for start, line in enumerate(lines):
+        unnumbered = _key(_NUMBERING.sub("", line.text))
+        for key in {keys[start], unnumbered} - {""}:
+            for end in range(start + 1, min(start + 3, len(lines)) + 1):
+                places[key + "".join(keys[start + 1 : end])].append((start, end))
+    return places

@@ -1,0 +1,205 @@
+"""Groups the positioned lines of a PDF into paragraphs, definitions, list items and code."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from ddg_worker.reading.document import SpanKind
+
+# PDFium's mark for a hyphen at the end of a line.
+BREAK_HYPHEN = "\ufffe"
+
+_UNSPACED = re.compile(r"[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\u0e00-\u0e7f]")
+_BULLET = re.compile(r"[•◦▪■●○‣∙·]|(?:[-–*]|\(?\d{1,2}[.)]|\([a-z]\)|\[\d+\])\s")
+_SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’)]?$")
+_DOT_LEADER = re.compile(r"(?: ?\.){5,}")
+_COMPOUND = re.compile(r"\b\w+(?:-\w+)+")
+_BROKEN_WORD = re.compile(rf"\b(\w+){BREAK_HYPHEN}(?=(\w*))")
+_MAX_TERM = 160
+_MAX_LEVEL = 8
+
+
+class Line(NamedTuple):
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    monospaced: bool
+
+
+@dataclass
+class Block:
+    lines: list[Line]
+    kind: SpanKind = "paragraph"
+    level: int = 0
+
+    @property
+    def left(self) -> float:
+        """Its margin, whether its first line is indented or hangs."""
+        return min(line.left for line in self.lines)
+
+
+class Layout:
+    """Knows a file's usual type, and takes its pages in order: a definition runs on across them."""
+
+    def __init__(self, pages: Sequence[Sequence[Line]]) -> None:
+        sizes: Counter[float] = Counter()
+        steps: Counter[float] = Counter()
+        monospaced = 0
+        self._compounds: set[str] = set()
+        for lines in pages:
+            for line in lines:
+                sizes[line.size] += len(line.text)
+                monospaced += line.monospaced * len(line.text)
+                if "-" in line.text:
+                    self._compounds.update(_COMPOUND.findall(line.text.lower()))
+            for above, below in pairwise(lines):
+                step = (above.baseline - below.baseline) / above.size
+                if 0.8 < step < 3 and not _SENTENCE_END.search(above.text):
+                    steps[round(step, 1)] += len(above.text)
+        self.body_size = max(sizes, key=sizes.__getitem__, default=10.0)
+        self._leading = max(steps, key=steps.__getitem__, default=1.2)
+        # In a typewritten file the font does not tell code from prose.
+        self._font_marks_code = monospaced < 0.8 * sizes.total()
+        self._open_definitions: list[float] = []
+
+    def blocks(self, lines: Sequence[Line]) -> list[Block]:
+        """One run of lines that holds no heading."""
+        lines = list(_whole_lines(lines))
+        blocks: list[Block] = []
+        for number, line in enumerate(lines):
+            if blocks and self._continues(blocks[-1], line, lines[max(0, number - 5) : number + 4]):
+                blocks[-1].lines.append(line)
+            else:
+                blocks.append(Block([line], "code" if self._is_code(line) else "paragraph"))
+        for block, following in zip(reversed(blocks), [None, *reversed(blocks)], strict=False):
+            block.kind = _kind(block, following)
+        for block in blocks:
+            self._nest(block)
+        return blocks
+
+    def end_definitions(self) -> None:
+        self._open_definitions.clear()
+
+    def text(self, block: Block) -> str:
+        if block.kind == "code":
+            return _fenced(block)
+        pieces = [block.lines[0].text]
+        for above, below in pairwise(block.lines):
+            pieces += (
+                "\n" if block.kind == "term" and self._is_code(above) else _joint(above, below),
+                below.text,
+            )
+        text = "".join(pieces)
+        if BREAK_HYPHEN in text:
+            text = _BROKEN_WORD.sub(self._mend, text).replace(BREAK_HYPHEN, "-")
+        return _DOT_LEADER.sub(" ...", text)
+
+    def _mend(self, broken: re.Match[str]) -> str:
+        head, tail = broken.groups()
+        syllables = head[-1].isalpha() and (tail[:1].islower() or (head.isupper() and tail.isalpha()))
+        return head if syllables and f"{head}-{tail}".lower() not in self._compounds else head + "-"
+
+    def _is_code(self, line: Line) -> bool:
+        return line.monospaced and self._font_marks_code
+
+    def _continues(self, block: Block, line: Line, nearby: Sequence[Line]) -> bool:
+        last = block.lines[-1]
+        step = (last.baseline - line.baseline) / max(last.size, line.size)
+        if block.kind == "code":
+            return self._is_code(line) and 0 < step < 2.6 * self._leading
+        if last.text.endswith(BREAK_HYPHEN) and line.text[0].islower():
+            return True
+        runs_on = line.text[0].islower() and not _SENTENCE_END.search(last.text)
+        if step < -3 and line.left > last.right:  # the top of the next column
+            return runs_on
+        if not 0 < step < self._leading + 0.17 or abs(last.size - line.size) > 0.15 * last.size:
+            return False
+        if _BULLET.match(line.text) or _DOT_LEADER.search(last.text) or _is_row(last):
+            return False
+        if len(block.lines) > 1 and line.left < last.left - last.size and not runs_on:
+            return False
+        return _is_full(last, line, nearby) and (runs_on or last.right - last.left > 16 * last.size)
+
+    def _nest(self, block: Block) -> None:
+        margins = self._open_definitions
+        while margins and block.left < margins[-1] + 0.5 * self.body_size:
+            margins.pop()
+        block.level = len(margins)
+        if block.kind in ("term", "item") and len(margins) < _MAX_LEVEL:
+            margins.append(block.left)
+
+
+def _whole_lines(lines: Sequence[Line]) -> Iterator[Line]:
+    """PDFium starts a new line at each superscript and subscript."""
+    runs: list[list[Line]] = []
+    for line in lines:
+        if runs and _is_beside(runs[-1][0], runs[-1][-1], line):
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    for run in runs:
+        if len(run) == 1:
+            yield run[0]
+            continue
+        rest = (" " * (b.left - a.right > 0.2 * a.size) + b.text for a, b in pairwise(run))
+        monospaced = all(line.monospaced for line in run)
+        yield run[0]._replace(text=run[0].text + "".join(rest), right=run[-1].right, monospaced=monospaced)
+
+
+def _is_beside(first: Line, last: Line, line: Line) -> bool:
+    return abs(first.baseline - line.baseline) < 0.7 * first.size and line.left > last.right - first.size
+
+
+def _is_row(line: Line) -> bool:
+    """Whether the line is far wider than its characters, as cells with gaps between them are."""
+    # A wide character takes three bytes, and about twice a narrow one's room.
+    columns = (len(line.text) + len(line.text.encode(errors="replace"))) / 2
+    return line.right - line.left > 0.68 * line.size * columns
+
+
+def _is_full(line: Line, following: Line, nearby: Sequence[Line]) -> bool:
+    """Whether the line ended because the next word would not have fitted in its column."""
+    edge = max((other.right for other in nearby if other.left < line.right), default=line.right)
+    word = 2 if _UNSPACED.match(following.text) else len(following.text.partition(" ")[0])
+    return edge - line.right < (word + 2) * 0.55 * line.size
+
+
+def _kind(block: Block, following: Block | None) -> SpanKind:
+    first, last = block.lines[0], block.lines[-1]
+    if block.kind != "code" and _BULLET.match(first.text):
+        return "item"
+    if following and sum(len(line.text) for line in block.lines) <= _MAX_TERM:
+        below = following.lines[0]
+        close = 0 < last.baseline - below.baseline < 2 * last.size
+        indented = following.left > block.left + 0.8 * first.size and following.kind != "code"
+        # Several spellings of an option stand one above the other.
+        stacked = following.kind == "term" and abs(following.left - block.left) < 1 and len(first.text) < 40
+        if close and (indented or stacked) and (block.kind == "code" or not _SENTENCE_END.search(last.text)):
+            return "term"
+    hangs = block.kind != "code" and last.left > first.left + first.size
+    return "item" if hangs else block.kind
+
+
+def _joint(above: Line, below: Line) -> str:
+    if above.text.endswith(BREAK_HYPHEN) or (above.text[-1] == "-" and above.text[-2:-1].isalnum()):
+        return ""
+    return "" if _UNSPACED.match(above.text[-1]) and _UNSPACED.match(below.text) else " "
+
+
+def _fenced(block: Block) -> str:
+    widest = max(block.lines, key=lambda line: len(line.text))
+    pitch = min(max((widest.right - widest.left) / len(widest.text), 0.45 * widest.size), 0.62 * widest.size)
+    margin = block.left
+    rows = []
+    for above, line in pairwise([block.lines[0], *block.lines]):
+        if above.baseline - line.baseline > 1.9 * line.size:
+            rows.append("")
+        rows.append(" " * min(round((line.left - margin) / pitch), 80) + line.text)
+    code = "\n".join(rows).replace(BREAK_HYPHEN, "-")
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}\n{code}\n{fence}"

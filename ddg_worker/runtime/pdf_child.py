@@ -1,0 +1,156 @@
+"""The script that runs PDFium for `pdf_process`. It imports nothing from the package.
+
+A request on stdin is an 8-byte length and a file. The reply on stdout is lines of JSON: a list of text
+lines for each page, then one object with either the file's details or a `fault`.
+"""
+
+import ctypes
+import json
+import math
+import os
+import queue
+import re
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from itertools import islice
+from typing import Any
+
+MAX_MEMORY = 512 << 20
+MAX_PAGES = 20_000
+MAX_BOOKMARKS = 20_000
+MAX_TITLE = 300
+
+# PDFium puts U+FFFE in place of a hyphen and the line break after it.
+_LINE = re.compile(r"\S(?:[^\r\n\ufffe]*[^\s\ufffe])?\ufffe?")
+# Few fonts set their fixed-pitch flag, and CJK fonts set it for prose.
+_MONOSPACED = re.compile(rb"mono(?!type)|courier|consol|menlo|code|typewriter|monl|tt\d|txtt|t1xtt", re.I)
+
+
+class Extractor:
+    def __init__(self, pdfium: Any, max_output: int) -> None:
+        self._pdfium = pdfium
+        self._raw = pdfium.raw
+        self._max_output = max_output
+        self._box = self._raw.FS_RECTF()
+        self._matrix = self._raw.FS_MATRIX()
+        self._font = ctypes.create_string_buffer(256)
+        self._x, self._y = ctypes.c_double(), ctypes.c_double()
+
+    def reply(self, data: bytes) -> Iterator[bytes]:
+        try:
+            with closing(self._pdfium.PdfDocument(data)) as document:
+                room = self._max_output
+                for number in range(min(len(document), MAX_PAGES)):
+                    line = _encode(self._page(document, number))
+                    room -= len(line)
+                    if room < 0:
+                        break
+                    yield line
+                yield _encode(self._details(document))
+        except self._pdfium.PdfiumError as error:
+            locked = error.err_code in (self._raw.FPDF_ERR_PASSWORD, self._raw.FPDF_ERR_SECURITY)
+            yield _encode({"fault": "encrypted" if locked else "damaged"})
+
+    def _details(self, document: Any) -> dict[str, object]:
+        return {
+            "title": self._string(self._raw.FPDF_GetMetaText, document, b"Title"),
+            "created": self._string(self._raw.FPDF_GetMetaText, document, b"CreationDate"),
+            "page_count": len(document),
+            "bookmarks": list(self._bookmarks(document)),
+        }
+
+    def _bookmarks(self, document: Any) -> Iterator[tuple[int, str, int]]:
+        for bookmark in islice(document.get_toc(), MAX_BOOKMARKS):
+            destination = bookmark.get_dest()
+            page = destination.get_index() if destination else None
+            if page is not None:
+                yield bookmark.level + 1, self._string(self._raw.FPDFBookmark_GetTitle, bookmark), page + 1
+
+    def _string(self, getter: Any, *arguments: object) -> str:
+        """pypdfium2's own getters raise on the broken UTF-16 that real files hold."""
+        buffer = ctypes.create_string_buffer(getter(*arguments, None, 0))
+        getter(*arguments, buffer, len(buffer))
+        return buffer.raw[:-2].decode("utf-16-le", "ignore")[:MAX_TITLE]
+
+    def _page(self, document: Any, number: int) -> list[tuple[object, ...]]:
+        # One broken page does not spoil the rest.
+        with (
+            suppress(self._pdfium.PdfiumError),
+            closing(document[number]) as page,
+            closing(page.get_textpage()) as characters,
+        ):
+            return list(self._lines(characters.raw, characters.get_text_range(errors="replace")))
+        return []
+
+    def _lines(self, characters: Any, text: str) -> Iterator[tuple[object, ...]]:
+        raw = self._raw
+        position = units = 0
+        for line in _LINE.finditer(text):
+            start = units + _utf16_length(text[position : line.start()])
+            position, units = line.end(), start + _utf16_length(line[0])
+            first = raw.FPDFText_GetCharIndexFromTextIndex(characters, start)
+            last = raw.FPDFText_GetCharIndexFromTextIndex(characters, units - 1)
+            raw.FPDFText_GetCharOrigin(characters, first, self._x, self._y)
+            raw.FPDFText_GetLooseCharBox(characters, last, self._box)
+            size = max(self._size(characters, first), self._size(characters, last))
+            spread = (first + (last - first) * step // 4 for step in range(5))
+            monospaced = all(self._may_be_monospaced(characters, index) for index in spread)
+            measures = (self._x.value, self._box.right, self._y.value, size)
+            yield line[0], *(round(each, 1) if math.isfinite(each) else 0.0 for each in measures), monospaced
+
+    def _size(self, characters: Any, index: int) -> float:
+        self._raw.FPDFText_GetMatrix(characters, index, self._matrix)
+        scale = math.hypot(self._matrix.c, self._matrix.d)
+        return abs(float(self._raw.FPDFText_GetFontSize(characters, index))) * scale
+
+    def _may_be_monospaced(self, characters: Any, index: int) -> bool:
+        if self._raw.FPDFText_GetFontInfo(characters, index, self._font, len(self._font), None):
+            return _MONOSPACED.search(self._font.value) is not None
+        # The spaces that PDFium infers have no font.
+        return bool(self._raw.FPDFText_IsGenerated(characters, index) == 1)
+
+
+def _utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _encode(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
+
+
+def _limit_resources() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        for limit, value in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_AS, MAX_MEMORY)):
+            # macOS refuses a memory cap, and a lower one may be in force already.
+            with suppress(ValueError, OSError):
+                resource.setrlimit(limit, (value, value))
+
+
+def _receive(requests: "queue.SimpleQueue[bytes]") -> None:
+    """Stdin closes when the parent dies. Watching it from a thread ends the process even inside PDFium."""
+    try:
+        while header := sys.stdin.buffer.read(8):
+            requests.put(sys.stdin.buffer.read(int.from_bytes(header, "big")))
+    finally:
+        os._exit(0)
+
+
+def main(library_folder: str, max_output: str) -> None:
+    sys.path.append(library_folder)
+    import pypdfium2  # type: ignore[import-untyped]
+
+    extractor = Extractor(pypdfium2, int(max_output))
+    requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_receive, args=(requests,), daemon=True).start()
+    _limit_resources()
+    while True:
+        sys.stdout.buffer.writelines(extractor.reply(requests.get()))
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
