@@ -1,0 +1,47 @@
+"""RSS and Atom, as a list of entries."""
+
+import re
+from collections.abc import Callable
+from html import escape
+
+import turbohtml
+
+from ddg_worker.reading.metadata import iso_date, title_line
+
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
+_EMPTY_ELEMENT = re.compile(r"<((?!link)[\w:]+)([^<>]*)/>")
+
+
+def as_html(text: str, check: Callable[[], None]) -> str | None:
+    """A page that lists the feed's entries, or nothing if this is no feed after all."""
+    # Feeds are often not well formed, so the forgiving HTML parser reads them. It knows neither of these.
+    text = _EMPTY_ELEMENT.sub(r"<\1\2></\1>", _CDATA.sub(lambda match: escape(match[1]), text))
+    feed = turbohtml.parse(text, positions=False).feed()
+    if feed is None:
+        return None
+    parts = [f"<title>{_plain(feed.title)}</title><body><p>{_plain(feed.description)}</p>"]
+    for entry in feed.entries:
+        check()
+        title = _plain(entry.title) or "Untitled"
+        heading = f'<a href="{escape(entry.link)}">{title}</a>' if entry.link else title
+        byline = ", ".join(
+            filter(None, (iso_date(entry.published or entry.updated or ""), _plain(entry.author)))
+        )
+        parts.append(
+            f"<h2>{heading}</h2><p>{byline}</p><div>{_contained(entry.content or entry.summary)}</div>"
+        )
+    if not feed.entries:
+        parts.append("<p>This feed has no entries.</p>")
+    return "".join(parts)
+
+
+def _plain(text: str | None) -> str:
+    return escape(title_line(turbohtml.unescape(text or "")))
+
+
+def _contained(markup: str | None) -> str:
+    """An entry's markup with its tags closed, and its headings ranked below the entry's own."""
+    fragment = turbohtml.parse_fragment(markup or "", positions=False)
+    for heading in fragment.select("h1, h2"):
+        heading.tag = "h3"
+    return fragment.inner_html

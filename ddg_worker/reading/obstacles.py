@@ -1,0 +1,124 @@
+"""Pages that stand in the way of the one wanted: challenges, script shells and redirect stubs."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import urldefrag
+
+import turbohtml
+from ada_url import join_url
+from turbohtml import Element
+
+from ddg_worker.errors import Blocked, Unreadable
+from ddg_worker.reading.blocks import Layout
+from ddg_worker.reading.document import Refresh
+
+# Elements that only an interstitial has. Vendors' sensor scripts are also on the pages that they protect.
+_CHALLENGE_ELEMENTS = {
+    "Cloudflare": "#challenge-form, #challenge-running, #challenge-stage, #challenge-error-text, "
+    "#cf-challenge-running, .cf-browser-verification, #cf-please-wait, [data-translate=block_headline]",
+    "Anubis": "#anubis_challenge, script[src*='/anubis/static/js/main']",
+    "DataDome": "iframe[src*='captcha-delivery.com'], script[src*='captcha-delivery.com']",
+    "PerimeterX": "#px-captcha, script[src*='captcha.px-c']",
+    "Incapsula": "iframe[src*='_Incapsula_Resource']",
+    "AWS WAF": "#challenge-container:empty, #captcha-container:empty, form[action*=validateCaptcha]",
+    "DuckDuckGo": ".anomaly-modal__modal, .anomaly-modal__title, form[action*='anomaly.js']",
+    "Akamai": "#sec-if-cpt-container, #sec-cpt-if",
+    "Google": "form#captcha-form",
+}
+# On a page with no text at all, the sensor is the challenge.
+_SENSORS = (
+    "script[src*='_Incapsula_Resource'], script[src*='awswaf.com'], script[src*='/challenge-platform/h/']"
+)
+_WIDGETS = ".g-recaptcha, .h-captcha, .cf-turnstile, iframe[src*=captcha], img[src*=captcha]"
+_CHALLENGE_TITLE = re.compile(
+    r"(?:just a moment|one moment, please|attention required! \| cloudflare|making sure you.re not a bot"
+    r"|checking your browser.*|(?:are|verify(?:ing)?(?: that)?) you (?:are )?(?:a |not a )?(?:human|robot)"
+    r"|human verification|robot check|bot verification|pardon our interruption|ddos-guard|client challenge"
+    r"|access to this page has been denied|vercel security checkpoint|robot or human)[.!?… ]*",
+    re.IGNORECASE,
+)
+_CHALLENGE_WORDS = re.compile(
+    r"(?:are|re) (?:a |not a )?(?:human|robot|bot)\b|unusual traffic|security check|captcha to continue", re.I
+)
+_DENIAL = re.compile(r"access denied.{0,300}reference #|incapsula incident id", re.IGNORECASE)
+_ASKS_FOR_SCRIPTS = re.compile(
+    r"(?:enable|activate|turn on|requires?|needs?|without|allow)\W+(?:\w+\W+){0,2}(?:javascript|js)\b"
+    r"|javascript\W+(?:\w+\W+){0,3}(?:required|disabled|enabled|needed|off|aktiv)|javascript.{0,12}(?:有効|활성화)"
+    r"|[启啟]用\s*javascript",
+    re.IGNORECASE,
+)
+_PLACEHOLDER = re.compile(r"(?:loading|please wait)(?: \w+){0,2}\W*$", re.IGNORECASE)
+_MOUNT_POINTS = "#root, #app, #__next, #__nuxt, #___gatsby, app-root"
+_REFRESH = re.compile(r"""\s*(\d{1,9}(?:\.\d*)?)\s*[;,\s]\s*(?:url\s*=\s*)?["']?([^"'\s][^"']*)""", re.I)
+
+_MAX_CHALLENGE_TEXT = 1500
+_MAX_STUB_TEXT = 300
+_MAX_REFRESH_DELAY = 5
+
+
+def text_size(layout: Layout) -> int:
+    return sum([block.size for block in layout.blocks])
+
+
+def refuse_challenge(tree: turbohtml.Document, title: str, layout: Layout) -> None:
+    size = text_size(layout)
+    if size > _MAX_CHALLENGE_TEXT:
+        return
+    vendor = next((name for name, marks in _CHALLENGE_ELEMENTS.items() if tree.select_one(marks)), None)
+    text = _text(layout)
+    is_stub = size < 2 * _MAX_STUB_TEXT and not tree.select_one("article, textarea:not([name*=captcha])")
+    if (
+        vendor
+        or (not size and tree.select_one(_SENSORS))
+        or (is_stub and (_CHALLENGE_TITLE.fullmatch(title) or _DENIAL.search(text)))
+        or (
+            is_stub and tree.select_one(_WIDGETS) and (not size or _CHALLENGE_WORDS.search(f"{title} {text}"))
+        )
+    ):
+        raise Blocked(
+            f"The site answered with a bot challenge{f' ({vendor})' if vendor else ''} instead of the page. "
+            "Try another source for the same information, or open the page in a browser."
+        )
+
+
+def refresh(metas: Sequence[Element], layout: Layout, url: str, base_url: str) -> Refresh | None:
+    """Where a stub sends its reader at once, if anywhere else."""
+    if text_size(layout) > _MAX_STUB_TEXT:
+        return None
+    for meta in metas:
+        if (meta.attr("http-equiv") or "").lower() != "refresh" or meta.closest("noscript"):
+            continue
+        match = _REFRESH.match(meta.attr("content") or "")
+        if not match or float(match[1]) > _MAX_REFRESH_DELAY or match[2].strip().lower() == "url=":
+            return None
+        target = match[2].strip()
+        try:
+            absolute = join_url(base_url, target)
+            if urldefrag(absolute).url == join_url(url, url.partition("#")[0]):
+                return None
+        except ValueError:
+            return None
+        return Refresh(target if base_url == url else absolute)
+    return None
+
+
+def refuse_shell(tree: turbohtml.Document, layout: Layout) -> None:
+    """Refuse a page whose content only a script would write."""
+    size = text_size(layout)
+    if size > _MAX_STUB_TEXT or not tree.select_one("script:not([type*=json]), noscript"):
+        return
+    prose = [block.text for block in layout.blocks if block.linked * 2 <= block.size and block.text]
+    others = sum(
+        len(text) for text in prose if not (_ASKS_FOR_SCRIPTS.search(text) or _PLACEHOLDER.match(text))
+    )
+    only_notices = others < 40 and others < sum(map(len, prose))
+    unfilled = others < 40 and any(not mount.text.strip() for mount in tree.select(_MOUNT_POINTS)[:5])
+    if not layout.blocks or only_notices or unfilled:
+        raise Unreadable(
+            "The page needs JavaScript to show its content, and scripts are not run here. "
+            "Try its API, feed or printable version, or another source."
+        )
+
+
+def _text(layout: Layout) -> str:
+    return " ".join([block.text for block in layout.blocks])

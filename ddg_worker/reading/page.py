@@ -1,0 +1,97 @@
+"""Parses an HTML page into what choosing and writing work on."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import turbohtml
+from ada_url import join_url
+from turbohtml import Element
+
+from ddg_worker.errors import TooLarge
+from ddg_worker.reading import metadata
+from ddg_worker.reading.blocks import Box, Layout, cut
+from ddg_worker.reading.formats import declared_charset, xml_charset
+from ddg_worker.reading.formulas import restore_tex
+from ddg_worker.reading.tables import Row, data_tables
+from ddg_worker.reading.visibility import Visibility
+
+MAX_ELEMENTS = 400_000
+_GATHERED = ("meta", "title", "base", "script", "style", "math", "time", "h1")
+# A hidden container is the page itself when it holds this many times the prose that is shown.
+_REVEAL_RATIO = 4
+_MAX_SHOWN_PROSE = 2000
+_MAX_REVEALS = 3
+
+
+@dataclass(slots=True)
+class Page:
+    tree: turbohtml.Document
+    layout: Layout
+    tables: dict[Box, list[Row]]
+    metas: list[Element]
+    title: str
+    description: str
+    published: str
+    base_url: str
+
+
+def refuse_dense(body: bytes) -> None:
+    if len(body) > MAX_ELEMENTS and (count := body.count(b"<")) > MAX_ELEMENTS:
+        count -= body.count(b"</")
+        if count > MAX_ELEMENTS:
+            raise TooLarge(
+                f"The page has about {count:,} elements, and at most {MAX_ELEMENTS:,} can be read. "
+                "Look for a version that is split into pages, or for its data as a text file."
+            )
+
+
+def parse(body: bytes, content_type: str, url: str, check: Callable[[], None]) -> Page:
+    refuse_dense(body)
+    charset = declared_charset(content_type) or xml_charset(body)
+    tree = turbohtml.parse(body, encoding=charset, detect_encoding=True, positions=False)
+    check()
+    found: defaultdict[str, list[Element]] = defaultdict(list)
+    for element in tree.iter_elements(_GATHERED):
+        found[element.tag].append(element)
+    values = metadata.meta_values(found["meta"])
+    title = metadata.title(found["title"], values, found["h1"])
+    published = metadata.published(values, found["script"], found["time"])
+    restore_tex(found["math"], found["script"])
+    root = tree.root or Element("html")
+    layout = _visible_layout(root, Visibility(root, found["style"]), check)
+    description = values.get("og:description") or values.get("description", "")
+    base_url = _base_url(found["base"], url)
+    return Page(
+        tree, layout, data_tables(layout, check), found["meta"], title, description, published, base_url
+    )
+
+
+def _visible_layout(root: Element, visibility: Visibility, check: Callable[[], None]) -> Layout:
+    layout = cut(root, visibility, check)
+    for _ in range(_MAX_REVEALS):
+        shown = sum([block.size - block.linked for block in layout.blocks])
+        if shown > _MAX_SHOWN_PROSE:
+            break
+        sizes = {element: _prose_size(element) for element in layout.hidden}
+        if sum(sizes.values()) <= _REVEAL_RATIO * shown:
+            break
+        largest = max(sizes.values())
+        visibility.revealed.update(element for element, size in sizes.items() if size * 10 >= largest)
+        layout = cut(root, visibility, check)
+    return layout
+
+
+def _prose_size(element: Element) -> int:
+    unread = sum(
+        [len(inner.text.strip()) for inner in element.iter_elements(("script", "style", "a", "option"))]
+    )
+    return max(0, sum(map(len, element.stripped_strings)) - unread)
+
+
+def _base_url(bases: list[Element], url: str) -> str:
+    href = next(filter(None, (base.attr("href") for base in bases)), None)
+    try:
+        return join_url(url, href) if href else url
+    except ValueError:
+        return url

@@ -1,0 +1,112 @@
+"""Which elements a page hides from its readers. Collapsed sections and tabs do not count as hidden."""
+
+import re
+from collections.abc import Iterable
+
+from turbohtml import Element
+
+# Utility classes of the common CSS frameworks, whose style sheets are never fetched.
+_HIDING_CLASSES = frozenset(
+    {"hidden", "hide", "d-none", "is-hidden", "u-hidden", "invisible", "sr-only", "visually-hidden"}
+    | {"visuallyhidden", "screen-reader-text", "screen-reader-only", "show-for-sr", "element-invisible"}
+)
+_SHOWN_ON_WIDE_SCREENS = re.compile(
+    r"(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table|visible|contents|not-sr)"
+)
+_HIDING_STYLE = re.compile(
+    r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)"
+    r"|(?:left|top|text-indent|margin-left)\s*:\s*-\d{4,}|clip\s*:\s*rect\(\s*[01](?:px)?[\s,]+[01](?:px)?[\s,]+[01])",
+    re.IGNORECASE,
+)
+# On a container these are a layout trick or the first frame of an animation; on bare text they hide it.
+_VANISHING_STYLE = re.compile(
+    r"(?<![\w-])(?:font-size|opacity)\s*:\s*0(?:px|pt|r?em|%)?\s*(?:;|!|$)", re.IGNORECASE
+)
+_ANIMATED = re.compile(r"transform|transition|animation|filter")
+_COLLAPSIBLE = re.compile(
+    r"(?<![a-z])tabs?(?![a-z])|tabpane|tabcontent|tabbed|accordion|collaps|expand|toggle|spoiler|faq|answer"
+    r"|panel|(?:read|show).?more|full.?(?:text|desc)"
+)
+_CSS_TOKEN = re.compile(r"([^{}]*)([{}])")
+_CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|$)", re.DOTALL)
+_SIMPLE_SELECTOR = re.compile(r"\s*(?:div|span|p)?([.#][\w-]+)\s*")
+# Larger sheets are a framework's bundle, whose rules describe states that scripts switch between.
+_MAX_SHEET = 4000
+_MAX_SHEETS = 8
+
+
+class Visibility:
+    def __init__(self, root: Element, sheets: Iterable[Element]) -> None:
+        self._root = root
+        self._controlled: set[str] | None = None
+        selectors = _hiding_selectors(sheets)
+        self.classes = _HIDING_CLASSES | {name[1:] for name in selectors if name[0] == "."}
+        self.ids = {name[1:] for name in selectors if name[0] == "#"}
+        self.revealed: set[Element] = set()
+
+    def hides(self, element: Element) -> bool:
+        return self._is_unseen(element) and element not in self.revealed and not self._is_collapsed(element)
+
+    def _is_unseen(self, element: Element) -> bool:
+        if element.attr("hidden") not in (None, "until-found") or element.tag == "noscript":
+            return True
+        if element.tag == "dialog" and element.attr("open") is None:
+            return True
+        if style := element.attr("style"):
+            if _HIDING_STYLE.search(style):
+                return True
+            if _VANISHING_STYLE.search(style) and not _ANIMATED.search(style) and not element.find():
+                return True
+            if "display" in style:
+                return False
+        classes = element.attr("class") or ""
+        if not self.classes.isdisjoint(classes.split()):
+            return not _SHOWN_ON_WIDE_SCREENS.search(classes)
+        return element.attr("id") in self.ids
+
+    def _is_collapsed(self, element: Element) -> bool:
+        """Whether a reader can open it with a click."""
+        if element.tag in ("noscript", "dialog", "span", "a", "label"):
+            return False
+        name = element.attr("id")
+        if _COLLAPSIBLE.search(f"{element.attr('class')} {name} {element.attr('role')}".lower()):
+            return True
+        parent = element.parent
+        if isinstance(parent, Element) and _COLLAPSIBLE.search((parent.attr("class") or "").lower()):
+            return element.tag != "p"
+        if not name:
+            return False
+        if self._controlled is None:
+            controls = self._root.select("[aria-controls]")
+            self._controlled = {
+                id_ for control in controls for id_ in (control.attr("aria-controls") or "").split()
+            }
+        return name in self._controlled
+
+
+def _hiding_selectors(sheets: Iterable[Element]) -> set[str]:
+    """The lone classes and ids that the page's own small style sheets hide at every screen size."""
+    texts = [
+        text
+        for sheet in sheets
+        if len(text := sheet.text) < _MAX_SHEET
+        and ("none" in text or "hidden" in text or "-999" in text)
+        and sheet.attr("media") in (None, "all", "screen")
+        and not sheet.closest("noscript")
+    ]
+    hidden: set[str] = set()
+    shown: set[str] = set()
+    for text in texts[:_MAX_SHEETS]:
+        preludes: list[str] = []
+        for content, brace in _CSS_TOKEN.findall(_CSS_COMMENT.sub("", text).rpartition("}")[0] + "}"):
+            if brace == "{":
+                preludes.append(content.rpartition(";")[2])
+            elif preludes:
+                selectors = preludes.pop()
+                if not _HIDING_STYLE.search(content):
+                    if "display" in content or "visibility" in content:
+                        shown.update(re.findall(r"[.#][\w-]+", selectors))
+                elif not preludes:
+                    matches = map(_SIMPLE_SELECTOR.fullmatch, selectors.split(","))
+                    hidden.update(match[1] for match in matches if match)
+    return hidden - shown
