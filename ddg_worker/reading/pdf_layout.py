@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ddg_worker.reading.document import SpanKind
+from ddg_worker.reading.nesting import Nesting
 
 # PDFium's mark for a hyphen at the end of a line.
 BREAK_HYPHEN = "\ufffe"
@@ -19,7 +20,6 @@ _DOT_LEADER = re.compile(r"(?: ?\.){5,}")
 _COMPOUND = re.compile(r"\b\w+(?:-\w+)+")
 _BROKEN_WORD = re.compile(rf"\b(\w+){BREAK_HYPHEN}(?=(\w*))")
 _MAX_TERM = 160
-_MAX_LEVEL = 8
 
 
 class Line(NamedTuple):
@@ -65,7 +65,7 @@ class Layout:
         self._leading = max(steps, key=steps.__getitem__, default=1.2)
         # In a typewritten file the font does not tell code from prose.
         self._font_marks_code = monospaced < 0.8 * sizes.total()
-        self._open_definitions: list[float] = []
+        self._nesting = Nesting(tolerance=0.5 * self.body_size)
 
     def blocks(self, lines: Sequence[Line]) -> list[Block]:
         """One run of lines that holds no heading."""
@@ -79,11 +79,11 @@ class Layout:
         for block, following in zip(reversed(blocks), [None, *reversed(blocks)], strict=False):
             block.kind = _kind(block, following)
         for block in blocks:
-            self._nest(block)
+            block.level = self._nesting.level(block.left, block.kind)
         return blocks
 
     def end_definitions(self) -> None:
-        self._open_definitions.clear()
+        self._nesting.reset()
 
     def text(self, block: Block) -> str:
         if block.kind == "code":
@@ -124,14 +124,6 @@ class Layout:
         if len(block.lines) > 1 and line.left < last.left - last.size and not runs_on:
             return False
         return _is_full(last, line, nearby) and (runs_on or last.right - last.left > 16 * last.size)
-
-    def _nest(self, block: Block) -> None:
-        margins = self._open_definitions
-        while margins and block.left < margins[-1] + 0.5 * self.body_size:
-            margins.pop()
-        block.level = len(margins)
-        if block.kind in ("term", "item") and len(margins) < _MAX_LEVEL:
-            margins.append(block.left)
 
 
 def _whole_lines(lines: Sequence[Line]) -> Iterator[Line]:

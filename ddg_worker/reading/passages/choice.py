@@ -1,0 +1,161 @@
+"""Spends a budget of characters where the chance of an answer per character is greatest."""
+
+import heapq
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ddg_worker.reading.passages.excerpt import SEPARATOR, Excerpt
+from ddg_worker.reading.passages.ranking import Candidate
+from ddg_worker.reading.passages.units import Role, Units
+from ddg_worker.reading.passages.words import UNSPACED
+
+# Units this much less likely than the best are padding, however much room is left.
+_LEAST_CHANCE = 0.0002
+_SHINGLE_WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
+# A paragraph that opens with the option or the name that it describes.
+_OPTION = re.compile(r" *(?:[-*] )?(?:`|--?[A-Za-z])")
+_REPEATED_SHARE = 0.6
+_LEAST_ROOM = 20
+
+
+def choose(
+    pages: Sequence[Units], candidates: Sequence[Candidate], chances: Sequence[float], max_length: int
+) -> list[list[str]]:
+    """Each page's passages. All of them, joined by `SEPARATOR`, fit in `max_length`."""
+    if not candidates:
+        return [[] for _ in pages]
+    choice = _Choice(
+        pages, {each[:2]: chance for each, chance in zip(candidates, chances, strict=True)}, max_length
+    )
+    best = candidates[chances.index(max(chances))]
+    if choice.take_best(best.page, best.unit):
+        choice.fill()
+        if any(passages := choice.passages()):
+            return passages
+    clipped = Excerpt(pages[best.page]).clipped(best.unit, best.focus, max_length)
+    return [[clipped] if page == best.page else [] for page in range(len(pages))]
+
+
+class _Choice:
+    def __init__(
+        self, pages: Sequence[Units], chances: dict[tuple[int, int], float], max_length: int
+    ) -> None:
+        self._pages = pages
+        self._chances = chances
+        self._max_length = max_length
+        # Every passage is charged for a separator, which the first does not need.
+        self._room = max_length + len(SEPARATOR)
+        self._excerpts = [Excerpt(units) for units in pages]
+        self._taken: list[tuple[int, list[int]]] = []
+        self._shingles: list[set[tuple[str, ...]]] = [set() for _ in pages]
+
+    def take_best(self, page: int, unit: int) -> bool:
+        """The likeliest unit is quoted whatever it costs, and without its company if need be."""
+        return any(self._take(page, bundle) for bundle in (*self._bundles(page, unit), [unit]))
+
+    def fill(self) -> None:
+        by_entry = defaultdict(list)
+        for (page, unit), chance in self._chances.items():
+            if chance >= _LEAST_CHANCE:
+                by_entry[page, self._pages[page].entries[unit]].append(unit)
+        queue = [
+            (-self._offer(page, unit)[0], page, unit)
+            for (page, _), units in by_entry.items()
+            for unit in units
+        ]
+        heapq.heapify(queue)
+        while queue and self._room > _LEAST_ROOM:
+            promised, page, unit = heapq.heappop(queue)
+            worth, bundle = self._offer(page, unit)
+            if not worth or self._is_repeat(page, unit):
+                continue
+            if worth < -promised:
+                heapq.heappush(queue, (-worth, page, unit))
+                continue
+            self._take(page, bundle)
+            # Its neighbours no longer need a label or a signature of their own.
+            for other in range(unit - 4, unit + 5):
+                if self._chances.get((page, other), 0) >= _LEAST_CHANCE:
+                    heapq.heappush(queue, (-self._offer(page, other)[0], page, other))
+
+    def passages(self) -> list[list[str]]:
+        """Defusing a line lengthens it, so the last choices may have to go."""
+        while True:
+            passages = [excerpt.passages() for excerpt in self._excerpts]
+            excess = len(SEPARATOR.join(each for page in passages for each in page)) - self._max_length
+            if excess <= 0:
+                return passages
+            while excess > 0 and self._taken:
+                page, bundle = self._taken.pop()
+                self._excerpts[page].remove(bundle)
+                excess -= sum(len(self._pages[page].text_of(unit)) for unit in bundle)
+
+    def _offer(self, page: int, unit: int) -> tuple[float, list[int]]:
+        """The chance per character of the fullest bundle that fits, and that bundle."""
+        units, excerpt = self._pages[page], self._excerpts[page]
+        if units.ends[unit] - units.starts[unit] <= self._room and unit not in excerpt:
+            for bundle in self._bundles(page, unit):
+                cost = excerpt.add(bundle)
+                excerpt.remove(bundle)
+                if cost <= self._room:
+                    return sum(self._chances.get((page, each), 0) for each in bundle) / max(cost, 1), bundle
+        return 0, []
+
+    def _take(self, page: int, bundle: list[int]) -> bool:
+        cost = self._excerpts[page].add(bundle)
+        if cost > self._room:
+            self._excerpts[page].remove(bundle)
+            return False
+        self._room -= cost
+        self._taken.append((page, bundle))
+        if len(self._pages) > 1:
+            for unit in bundle:
+                self._shingles[page] |= _shingles(self._pages[page].text_of(unit))
+        return True
+
+    def _bundles(self, page: int, unit: int) -> list[list[int]]:
+        """The ways to quote a unit with the company that it needs, the fullest first."""
+        units, excerpt = self._pages[page], self._excerpts[page]
+        needed = _company(units, unit)
+        ways = [needed]
+        block = units.block_of(unit)
+        if units.roles[unit] == Role.CODE and len(block) > 1:
+            length = units.ends[block[-1]] - units.starts[block[0]]
+            if length <= self._max_length:
+                whole = needed | set(block)
+                # Only a long listing is ever quoted in part.
+                ways = [whole, needed] if length > self._max_length // 2 else [whole]
+        return [[each for each in sorted(way) if each not in excerpt] for way in ways]
+
+    def _is_repeat(self, page: int, unit: int) -> bool:
+        """Whether another page has been quoted for nearly the same words, and the same numbers."""
+        others = [seen for other, seen in enumerate(self._shingles) if other != page and seen]
+        own = _shingles(self._pages[page].text_of(unit)) if others else set()
+        numbers = {shingle for shingle in own if len(shingle) == 1}
+        return any(numbers <= seen and len(own & seen) >= _REPEATED_SHARE * len(own) for seen in others)
+
+
+def _company(units: Units, unit: int) -> set[int]:
+    """The unit, and those without which it would mislead."""
+    role, entry, block = units.roles[unit], units.entries[unit], units.block_of(unit)
+    company = {unit}
+    if units.is_definition(entry):
+        company.add(units.entry_firsts[entry])
+    body = units.entry_bodies[entry]
+    if role in (Role.TERM, Role.HEADING) and body < len(units) and units.entries[body] == entry:
+        company |= _company(units, body)
+    if role == Role.ROW:
+        company |= {block[0], units.block_firsts[units.block_headers[units.blocks[unit]]]}
+    elif units.roles[block[0]] == Role.FENCE:
+        company |= {block[0], block[-1], block[1] if role == Role.FENCE else unit}
+    elif role in (Role.PROSE, Role.ITEM) and _OPTION.match(units.text, units.starts[block[0]]):
+        company.add(block[0])
+    return company
+
+
+def _shingles(text: str) -> set[tuple[str, ...]]:
+    """Its pairs of words, and its numbers."""
+    found = ["", *_SHINGLE_WORD.findall(text.lower())]
+    return {*pairwise(found), *((word,) for word in found if word.isdigit())}

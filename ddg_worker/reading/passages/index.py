@@ -1,0 +1,55 @@
+"""What is kept of a document so that further questions are quick."""
+
+import re
+from collections.abc import Callable
+
+from ddg_worker.reading.document import Document
+from ddg_worker.reading.passages.units import Units
+from ddg_worker.reading.passages.vocabulary import Vocabulary
+
+_LINK_TARGET = re.compile(r"\]\(\w+:[^\s)]*\)")
+_MAX_SEARCH_STEPS = 4000
+
+
+class Index:
+    """Immutable once built, and so safe to share between threads."""
+
+    def __init__(self, document: Document, check: Callable[[], None] = lambda: None) -> None:
+        self.units = units = Units(document, check)
+        texts = (_LINK_TARGET.sub("", units.text_of(unit)) for unit in range(len(units)))
+        self.vocabulary = Vocabulary(texts, check)
+        # In bytes, beside the document's own size: the two share one text.
+        self.size = units.size + self.vocabulary.size
+
+    def units_with(self, literal: str, *, whole: bool) -> set[int]:
+        """Search the text itself, for what is not made of words: operators, flags, unspaced scripts."""
+        text, units = self.units.text, self.units
+        found = set()
+        position = 0
+        for _ in range(_MAX_SEARCH_STEPS):
+            start = text.find(literal, position)
+            if start < 0:
+                break
+            position = start + len(literal)
+            unit = units.at(start)
+            if unit < 0 or start >= units.ends[unit]:
+                continue
+            if not whole or not (
+                _runs_on(literal[0], text[start - 1 : start], literal)
+                or _runs_on(literal[-1], text[position : position + 1], literal)
+            ):
+                found.add(unit)
+                position = units.ends[unit]
+        return found
+
+
+def _runs_on(edge: str, neighbour: str, literal: str) -> bool:
+    """Whether the neighbour makes the literal a part of a longer name, flag or operator."""
+    if not neighbour or not neighbour.isascii():
+        return False
+    in_name = neighbour.isalnum() or neighbour == "_"
+    if edge.isalnum() or edge == "_":
+        return in_name or (neighbour == "-" and "-" in literal)
+    if edge == "-" and literal[-1].isalnum():
+        return in_name or neighbour == "-"
+    return neighbour in "<>=|&*+-/#@~" and not any(map(str.isalnum, literal))

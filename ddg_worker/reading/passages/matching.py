@@ -1,0 +1,141 @@
+"""Finds a question's clues in the pages, and weighs each by how rare it is in all of them together."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from ddg_worker.reading.passages import thesaurus
+from ddg_worker.reading.passages.index import Index
+from ddg_worker.reading.passages.question import Clue, Form
+
+# How far each kind of stand-in counts for the word itself.
+_SYNONYM = 0.55
+_LONGER_FORM = 0.6
+_COMPOUND = 0.45
+_MAX_STAND_INS = 14
+# A lone character that is this common costs much time and tells nothing.
+_COMMON_CHARACTER = 300
+# A stand-in for a clue is of no use when it is this common.
+_COMMON_STAND_IN = 800
+
+
+class Sighting(NamedTuple):
+    """One spelling of a clue, or a stand-in for it."""
+
+    clue: int
+    text: str
+    is_exact: bool
+    weight: float
+    # For each page, the units that hold it.
+    units: list[set[int]]
+
+
+class Matches:
+    """A set of sightings is an integer with a bit for each, so joining two contexts is one `|`."""
+
+    def __init__(self, indexes: Sequence[Index], clues: Sequence[Clue]) -> None:
+        self.clues = clues
+        self._indexes = indexes
+        self._unit_count = sum(len(index.units) for index in indexes)
+        self._joined = self._joined_words()
+        self.sightings = [each for number in range(len(clues)) for each in self._sightings(number)]
+        self.exact = sum(1 << bit for bit, each in enumerate(self.sightings) if each.is_exact)
+        self._bits_of_clue = [0] * len(clues)
+        for bit, each in enumerate(self.sightings):
+            self._bits_of_clue[each.clue] |= 1 << bit
+        self._shares = {0: 0.0}
+        self.total = sum(each.weight for each in self.best((1 << len(self.sightings)) - 1))
+
+    def best(self, mask: int) -> Iterator[Sighting]:
+        """The weightiest sighting of each clue in the set."""
+        while mask:
+            sighting = self.sightings[(mask & -mask).bit_length() - 1]
+            yield sighting
+            mask &= ~self._bits_of_clue[sighting.clue]
+
+    def share(self, mask: int) -> float:
+        """How much the set holds of all that the pages have of the question, from 0 to 1."""
+        share = self._shares.get(mask)
+        if share is None:
+            sighting = self.sightings[(mask & -mask).bit_length() - 1]
+            rest = self.share(mask & ~self._bits_of_clue[sighting.clue])
+            share = self._shares[mask] = sighting.weight / self.total + rest
+        return share
+
+    def rarity(self, count: int) -> float:
+        # A short page is taken as a sample of a longer one, or none of its words would be rare.
+        return math.log((self._unit_count + 20) / (count + 0.5))
+
+    def _sightings(self, number: int) -> list[Sighting]:
+        clue = self.clues[number]
+        exact = [self._find(index, clue) for index in self._indexes]
+        count = sum(map(len, exact))
+        rarity = self.rarity(count)
+        found = [Sighting(number, clue.text, True, clue.weight * rarity, exact)] if count else []
+        stand_ins = []
+        for text, trust in self._stand_ins(number).items():
+            units = [index.vocabulary.units(text) for index in self._indexes]
+            if 0 < (others := sum(map(len, units))) < _COMMON_STAND_IN:
+                weight = clue.weight * trust * min(rarity, self.rarity(others + count // 2))
+                stand_ins.append(Sighting(number, text, trust == 1, weight, units))
+        return sorted(found + stand_ins, key=lambda each: (-each.weight, each.text))[:_MAX_STAND_INS]
+
+    def _find(self, index: Index, clue: Clue) -> set[int]:
+        if clue.form is Form.WORD:
+            return index.vocabulary.units(clue.text)
+        if clue.form is Form.CHARACTERS:
+            if (
+                len(clue.text) == 1
+                and not clue.is_telling
+                and index.units.text.count(clue.text) > _COMMON_CHARACTER
+            ):
+                return set()
+            return index.units_with(clue.text, whole=False)
+        # `pathlib.Path.glob` is documented as `Path.glob`; `-a` is not `-A`.
+        spellings = [clue.text, ".".join(clue.text.split(".")[-2:])]
+        if len(clue.text) > 3:
+            spellings += clue.text.lower(), clue.text.upper(), clue.text.title()
+        searches = (index.units_with(spelling, whole=True) for spelling in dict.fromkeys(spellings))
+        return next(filter(None, searches), set())
+
+    def _joined_words(self) -> dict[int, dict[str, float]]:
+        """What two neighbouring words may be written as: "time zone" as `timezone`."""
+        joined: dict[int, dict[str, float]] = {}
+        for (number, first), (_, second) in pairwise(enumerate(self.clues)):
+            if first.form is second.form is Form.WORD:
+                forms = dict.fromkeys(thesaurus.related(f"{first.text} {second.text}"), _SYNONYM)
+                forms |= {first.text + second.text: 1, f"{first.text}e{second.text}": 1}
+                joined.setdefault(number, {}).update(forms)
+                joined.setdefault(number + 1, {}).update(forms)
+        return joined
+
+    def _stand_ins(self, number: int) -> dict[str, float]:
+        clue = self.clues[number]
+        if clue.form is not Form.WORD:
+            return {}
+        word = clue.text
+        trusts: dict[str, float] = {}
+        if len(word) > 2 and word.isalpha() and clue.is_telling:
+            for index in self._indexes:
+                trusts |= _similar(index, word)
+        trusts |= dict.fromkeys(thesaurus.related(word), _SYNONYM)
+        trusts |= self._joined.get(number, {})
+        for other in self.clues:
+            trusts.pop(other.text, None)
+        return trusts
+
+
+def _similar(index: Index, word: str) -> dict[str, float]:
+    """Other forms of the word, in any language that inflects at the end, and names that are built on it."""
+    trusts = {}
+    if len(word) > 3:
+        trusts = dict.fromkeys(index.vocabulary.ending_with(word), _COMPOUND)
+    root = word[: max(5 if word.isascii() else 4, len(word) - 3)]
+    for form in index.vocabulary.starting_with(root):
+        if form.startswith(word):
+            if len(word) > 3 or len(form) > 5:
+                trusts[form] = _LONGER_FORM if len(word) > 4 else _COMPOUND
+        elif len(form) - len(root) <= 4:
+            trusts[form] = _LONGER_FORM if word.startswith(form) or not word.isascii() else _COMPOUND
+    return trusts

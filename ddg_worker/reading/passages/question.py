@@ -1,0 +1,136 @@
+"""Turns a query into the things to look for."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ddg_worker.reading.passages.words import UNSPACED, WORD, fold, parts, stem, word_set
+
+_MAX_QUERY = 1000
+_MAX_CLUES = 64
+
+_STOP_WORDS = word_set("""
+    a about am an and are as at be been being but by can could did do does doing don doesn for from had has
+    have having he her hers him his how i if in into is isn it its itself me might must my of on or our s
+    shall she should so some something such t than that the their them then there these they this those to
+    us was we were what whats when where whether which who whom whose why will with would you your please
+""")
+# Words that help to rank, but that are no sign of a page being about the question.
+_WEAK_WORDS = word_set("""
+    after again against all also another any back before best between both called come different done down
+    during each ever every example explain first get gets give given go good happen happens instead just
+    kind know last let lets like long look made make makes many mean means more most much need never new no
+    not now off often old once one only other out over own possible put same see show still take tell thing
+    things through too two type under until up use used uses using very via want way ways well while within
+    without work works year
+""")
+# After one of these, a stop word is a keyword: "the with statement".
+_CONSTRUCTS = word_set("block builtin clause expression keyword loop operator statement")
+_TOKEN = re.compile(rf"([{UNSPACED}]+)|[^\s{UNSPACED}，。？！、：；（）「」『』《》“”‘’]+")
+_QUOTED = re.compile(r"([`'\"])(.+)\1[?.,]?")
+_NAME = re.compile(r"\w[-_./:]+\w|^[-+$%@.\\/:_#&*<]+[\w{(]|[^\W_][_+#]+$|\w[=(\[]")
+_OPERATOR = re.compile(r"[-+*/%<>=!&|^~@#$?:\\\[\]{}(.]+")
+_ASKING = re.compile(
+    "為什麼|为什么|什麼|什么|甚麼|怎麼|怎么|怎樣|怎样|如何|哪[一個个些裡里位種种]*|請問|请问|多少|[誰谁嗎吗呢]|"
+    "[でま]すか|どうやって|どのよう[にな]|どうすれば|なぜ|どこ|いつ|とは|(?<![幾几任])何"
+)
+_KOREAN_ASKING = re.compile(
+    "(?:무엇|무슨|뭐|뭔|어떻|어떤|어떠|어디|어느|언제|누구|누가|얼마|몇|알려|하나요|하려면|합니까|되나요|있나요).*"
+    "|왜|[것수때이그]|것[은을이]|[하있되한된할인][는다가]?"
+)
+_KOREAN_ENDING = re.compile(
+    "(?<=.)(?:(?:하|되|했|됐|하였|되었|있|었|였|았|인|이)(?:나요|는가|는지|려면|가요?|는|고|여|면|던|기|게|지|다|나)"
+    "|[합됩입습]니[까다]|(?:에서|에게|으로|부터|까지|에|로|와|과)[는의도]?|[은는이가을를의도한된할될]|이?란)$"
+)
+_HANGUL = re.compile("[가-힣]")
+_HIRAGANA = re.compile("[ぁ-ゟ]+|[的了是在和]")
+
+
+class Form(Enum):
+    WORD = auto()
+    # An identifier, flag or operator, as it was typed.
+    LITERAL = auto()
+    # One or two characters of an unspaced script.
+    CHARACTERS = auto()
+
+
+class Clue(NamedTuple):
+    text: str
+    form: Form
+    # Its share of a whole word's say.
+    weight: float = 1.0
+    # Whether finding it shows that the page is about the question.
+    is_telling: bool = True
+
+
+def clues(query: str) -> list[Clue]:
+    """In the query's order, each once."""
+    tokens = list(_TOKEN.finditer(query[:_MAX_QUERY]))
+    found: dict[tuple[str, Form], Clue] = {}
+    for number, token in enumerate(tokens):
+        following = tokens[number + 1][0].rstrip("s?.,") if number + 1 < len(tokens) else ""
+        if not token[1]:
+            new = _spaced(token[0], following, is_alone=len(tokens) == 1, is_shouted=query.isupper())
+        else:
+            new = _korean(token[0]) if _HANGUL.search(token[0]) else _unspaced(token[0])
+        for clue in new:
+            found.setdefault((clue.text, clue.form), clue)
+    kept = set(sorted(found, key=lambda key: -found[key].weight)[:_MAX_CLUES])
+    return [clue for key, clue in found.items() if key in kept]
+
+
+def _spaced(token: str, following: str, *, is_alone: bool, is_shouted: bool) -> Iterator[Clue]:
+    quoted = _QUOTED.fullmatch(token)
+    name = quoted[2] if quoted else _bare(token)
+    words = WORD.findall(name)
+    is_literal = bool(_NAME.search(name)) if words else bool(_OPERATOR.fullmatch(name))
+    if is_literal and (quoted or is_alone or name not in "-?.:(!"):
+        # A hyphenated phrase is less of a name than a flag is.
+        is_phrase = name.replace("-", "").isalpha() and name[0] != "-"
+        yield Clue(name, Form.LITERAL, 0.5 if is_phrase else 1.0)
+        if head := re.match(r"[-\w.]*\w(?=[=(\[])", name):
+            yield Clue(head[0], Form.LITERAL)
+    is_keyword = bool(quoted) or following in _CONSTRUCTS or token.rstrip("?.,").endswith("()")
+    is_keyword |= len(name) > 1 and name.isupper() and not is_shouted
+    weight = 0.7 if is_literal else 1.0
+    for word in words:
+        plain = fold(word)
+        if plain in _STOP_WORDS:
+            if is_keyword and len(words) == 1 and plain not in ("the", "a", "an", "this", "which", "what"):
+                yield Clue(word, Form.LITERAL)
+        elif len(word) > 1 or not is_literal:
+            is_weak = plain in _WEAK_WORDS and not (is_keyword or is_alone)
+            yield Clue(stem(word), Form.WORD, weight * (0.6 if is_weak else 1), not is_weak and len(word) > 1)
+            for part in parts(word):
+                if fold(part) not in _STOP_WORDS:
+                    yield Clue(stem(part), Form.WORD, 0.4, is_telling=len(part) > 3)
+
+
+def _bare(token: str) -> str:
+    """Without the sentence's punctuation, which an operator such as `$?` may share."""
+    if not WORD.search(token):
+        return token.removesuffix("?") if len(token) > 2 else token
+    return token.strip("\"'`,;").lstrip("([").rstrip("?!.,:;\"'`").removesuffix("()").rstrip(")]")
+
+
+def _korean(word: str) -> Iterator[Clue]:
+    if _KOREAN_ASKING.fullmatch(word):
+        return
+    root = _KOREAN_ENDING.sub("", word)
+    if len(root) == 1:
+        yield Clue(root, Form.CHARACTERS, 0.4, is_telling=root == word)
+    for start in range(len(word) - 1):
+        in_root = start + 2 <= len(root)
+        weight = (1.0 if start == 0 else 0.6) if in_root else (0.6 if start == 0 else 0.2)
+        yield Clue(word[start : start + 2], Form.CHARACTERS, weight, is_telling=in_root or start == 0)
+
+
+def _unspaced(run: str) -> Iterator[Clue]:
+    for piece in _ASKING.split(run):
+        for start, character in enumerate(piece):
+            if not _HIRAGANA.match(character):
+                yield Clue(character, Form.CHARACTERS, 0.4, is_telling=len(run) == 1)
+            if len(pair := piece[start : start + 2]) == 2:
+                is_grammar = _HIRAGANA.search(pair) is not None
+                yield Clue(pair, Form.CHARACTERS, 0.4 if is_grammar else 0.7, not is_grammar or run == pair)

@@ -1,0 +1,56 @@
+"""The chance that each candidate unit holds the answer."""
+
+import json
+import math
+from collections.abc import Sequence
+from functools import cache
+from operator import mul
+from pathlib import Path
+from typing import NamedTuple
+
+from ddg_worker.reading.passages.evidence import FEATURES, Evidence
+from ddg_worker.reading.passages.index import Index
+from ddg_worker.reading.passages.matching import Matches
+from ddg_worker.reading.passages.question import clues
+from ddg_worker.reading.passages.relevance import is_relevant
+
+WEIGHTS_FILE = Path(__file__).parent.with_name("passage_weights.json")
+_SEEDS = 40
+_MAX_SEEDS = 1200
+_CHARACTERS_PER_SEED = 250
+
+
+class Candidate(NamedTuple):
+    page: int
+    unit: int
+    features: tuple[float, ...]
+    # The text of its weightiest clue, around which to cut it if it is too long.
+    focus: str
+
+
+def candidates(indexes: Sequence[Index], query: str, max_length: int) -> list[Candidate]:
+    """None from a page that does not really match."""
+    matches = Matches(indexes, clues(query))
+    count = min(max(_SEEDS, max_length // _CHARACTERS_PER_SEED), _MAX_SEEDS)
+    found = []
+    for page, index in enumerate(indexes):
+        evidence = Evidence(index.units, matches, page, query)
+        units = evidence.candidates(count)
+        if is_relevant(matches, page, {evidence.context(unit) for unit in units}):
+            for unit in units:
+                best = max(matches.best(evidence.own[unit]), key=lambda each: each.weight, default=None)
+                found.append(Candidate(page, unit, evidence.features(unit), best.text if best else ""))
+    return found
+
+
+def chances(found: Sequence[Candidate]) -> list[float]:
+    """Relative to the best candidate's, which is 1."""
+    scores = [sum(map(mul, _weights(), each.features)) for each in found]
+    best = max(scores, default=0)
+    return [math.exp(score - best) for score in scores]
+
+
+@cache
+def _weights() -> list[float]:
+    weights = json.loads(WEIGHTS_FILE.read_bytes())
+    return [weights.get(name, 0) for name in FEATURES]

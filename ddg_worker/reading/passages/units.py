@@ -1,0 +1,193 @@
+"""A document as quotable units, and the blocks and entries that they belong to.
+
+A unit is a sentence, a table row, a signature or a few lines of code. An entry is a heading or a defined
+term, with all that stands under it.
+"""
+
+import re
+import sys
+from array import array
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from enum import IntEnum
+from itertools import chain, pairwise
+
+from ddg_worker.reading.document import Document, Span
+from ddg_worker.reading.passages.cutting import LONGEST, line_runs, sentences
+from ddg_worker.reading.plain import spans_of
+
+_TABLE_HEADER = re.compile(r"[^\n]*\n[ |:]*-{3}[-|: ]*(?=\r?\n)")
+_ROW = re.compile(r"[^\n]+")
+_OPENING_FENCE = re.compile(r" *(?:```|~~~)[^\n]{0,80}(?=\n)")
+_CLOSING_FENCE = re.compile(r"(?<=\n) *(?:`{3,}|~{3,})$")
+# Manuals often set a signature as a plain paragraph above its description.
+_SIGNATURE = re.compile(r"`|--?[A-Za-z]|=item |\*\*|[\w.:]+ ?\(.*\)|[A-Z]{2,} [\w.]+.*;$|[a-z]+_\w+")
+_DESCRIPTION = re.compile(r"[A-Z][a-z]* .{12}", re.DOTALL)
+# Terms nest below every heading, and a signature below any term.
+_TERM_RANK = 10
+_MAX_SIGNATURE = 240
+# Rows are joined into longer units in a table that has more of them than this.
+_MAX_ROWS = 60_000
+
+
+class Role(IntEnum):
+    PROSE = 0
+    ITEM = 1
+    HEADING = 2
+    TERM = 3
+    CODE = 4
+    FENCE = 5
+    ROW = 6
+    HEADER = 7
+
+
+class Units:
+    """Columns of numbers, which take a tenth of the memory of an object for each unit."""
+
+    def __init__(self, document: Document, check: Callable[[], None]) -> None:
+        self.text = document.text
+        self._check = check
+        # For each unit.
+        self.starts, self.ends = array("I"), array("I")
+        self.roles = array("B")
+        self.blocks, self.entries = array("I"), array("I")
+        # For each block, and one past the last: its first unit, and its table's header or else itself.
+        self.block_firsts, self.block_headers = array("I"), array("I")
+        # For each entry: its name is the units from first to body. Entry 0 is the nameless document.
+        self.entry_firsts, self.entry_bodies = array("I", [0]), array("I", [0])
+        self.entry_parents = array("I", [0])
+        # The length of the text that is its own and not that of an entry inside it.
+        self.entry_lengths = array("I", [0])
+        self.page_starts, self.page_numbers = array("I"), array("I")
+        self._open = [(0, 0)]
+        for span, following in pairwise(chain(spans_of(document, check), [Span(0, 0, "page")])):
+            self._add_span(span, following)
+        self.block_firsts.append(len(self))
+        del self._check, self._open
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @property
+    def size(self) -> int:
+        return sum(sys.getsizeof(column) for column in vars(self).values() if isinstance(column, array))
+
+    def text_of(self, unit: int) -> str:
+        return self.text[self.starts[unit] : self.ends[unit]]
+
+    def at(self, offset: int) -> int:
+        """The last unit to start at or before the offset, or -1."""
+        return bisect_right(self.starts, offset) - 1
+
+    def block_of(self, unit: int) -> range:
+        block = self.blocks[unit]
+        return range(self.block_firsts[block], self.block_firsts[block + 1])
+
+    def name_of(self, entry: int) -> range:
+        return range(self.entry_firsts[entry], self.entry_bodies[entry])
+
+    def is_definition(self, entry: int) -> bool:
+        return entry > 0 and self.roles[self.entry_firsts[entry]] == Role.TERM
+
+    def page_of(self, unit: int) -> int:
+        """Its PDF page, or 0."""
+        place = bisect_right(self.page_starts, self.starts[unit])
+        return self.page_numbers[place - 1] if place else 0
+
+    def _add_span(self, span: Span, following: Span) -> None:
+        start, end, kind, level = span
+        if kind == "page":
+            self.page_starts.append(start)
+            self.page_numbers.append(level)
+        elif kind == "heading":
+            self._add_name(span, level, Role.HEADING)
+        elif kind == "term":
+            self._add_name(span, _TERM_RANK + 2 * level, Role.TERM)
+        elif self._is_signature(span, following):
+            self._add_name(span, _TERM_RANK + 2 * level - 1, Role.TERM)
+        else:
+            self._close(_TERM_RANK + 2 * level)
+            if kind == "code":
+                self._add_code(start, end)
+            elif kind == "table":
+                self._add_table(start, end)
+            else:
+                self._add_block(sentences(self.text, start, end), Role.ITEM if kind == "item" else Role.PROSE)
+
+    def _is_signature(self, span: Span, following: Span) -> bool:
+        return (
+            span.kind == following.kind == "paragraph"
+            and span.end - span.start < _MAX_SIGNATURE
+            and self.text[span.end - 1 : span.end] not in ".:。"
+            and _SIGNATURE.match(self.text, span.start, span.end) is not None
+            and _DESCRIPTION.match(self.text, following.start, following.end) is not None
+        )
+
+    def _close(self, rank: int) -> None:
+        while len(self._open) > 1 and self._open[-1][0] >= rank:
+            self._open.pop()
+
+    def _add_name(self, span: Span, rank: int, role: Role) -> None:
+        pieces = list(line_runs(self.text, span.start, span.end))
+        if not pieces:
+            return
+        open_rank, entry = self._open[-1]
+        # Terms that stand one above the other share their description.
+        if role == Role.TERM and open_rank == rank and self.entry_bodies[entry] == len(self):
+            if (
+                span.end - self.starts[-1] <= LONGEST
+                and self.page_of(len(self) - 1) == (self.page_numbers or [0])[-1]
+            ):
+                self.ends[-1] = pieces[-1][1]
+                return
+        else:
+            self._close(rank)
+            entry = len(self.entry_firsts)
+            self.entry_firsts.append(len(self))
+            self.entry_bodies.append(len(self))
+            self.entry_parents.append(self._open[-1][1])
+            self.entry_lengths.append(0)
+            self._open.append((rank, entry))
+        self._add_block(pieces, role)
+        self.entry_bodies[entry] = len(self)
+
+    def _add_code(self, start: int, end: int) -> None:
+        opening = _OPENING_FENCE.match(self.text, start, end) if end - start > LONGEST else None
+        closing = opening and _CLOSING_FENCE.search(self.text, max(opening.end(), end - 80), end)
+        if opening and closing:
+            self._add_block([opening.span()], Role.FENCE)
+            self._add_units(line_runs(self.text, opening.end(), closing.start()), Role.CODE)
+            self._add_units([closing.span()], Role.FENCE)
+        else:
+            self._add_block(line_runs(self.text, start, end), Role.CODE)
+
+    def _add_table(self, start: int, end: int) -> None:
+        header = None
+        if found := _TABLE_HEADER.match(self.text, start, end):
+            header = len(self.block_headers)
+            self._add_block(line_runs(self.text, start, found.end()), Role.HEADER)
+            start = found.end()
+        if self.text.count("\n", start, end) > _MAX_ROWS:
+            rows: Iterable[tuple[int, int]] = line_runs(self.text, start, end)
+        else:
+            rows = (row.span() for row in _ROW.finditer(self.text, start, end))
+        for first, last in rows:
+            cut = line_runs if last - first <= LONGEST else sentences
+            self._add_block(cut(self.text, first, last), Role.ROW, header)
+
+    def _add_block(self, pieces: Iterable[tuple[int, int]], role: Role, header: int | None = None) -> None:
+        self.block_headers.append(len(self.block_firsts) if header is None else header)
+        self.block_firsts.append(len(self))
+        self._add_units(pieces, role)
+
+    def _add_units(self, pieces: Iterable[tuple[int, int]], role: Role) -> None:
+        block, entry = len(self.block_firsts) - 1, self._open[-1][1]
+        for start, end in pieces:
+            if not len(self.starts) % 1000:
+                self._check()
+            self.starts.append(start)
+            self.ends.append(end)
+            self.roles.append(role)
+            self.blocks.append(block)
+            self.entries.append(entry)
+            self.entry_lengths[entry] += end - start
