@@ -8,7 +8,7 @@ from operator import mul
 from pathlib import Path
 from typing import NamedTuple
 
-from ddg_worker.reading.passages.evidence import FEATURES, Evidence
+from ddg_worker.reading.passages.evidence import Evidence
 from ddg_worker.reading.passages.index import Index
 from ddg_worker.reading.passages.matching import Matches
 from ddg_worker.reading.passages.question import clues
@@ -43,14 +43,28 @@ def candidates(indexes: Sequence[Index], query: str, max_length: int) -> list[Ca
     return found
 
 
-def chances(found: Sequence[Candidate]) -> list[float]:
-    """Relative to the best candidate's, which is 1."""
-    scores = [sum(map(mul, _weights(), each.features)) for each in found]
-    best = max(scores, default=0)
-    return [math.exp(score - best) for score in scores]
+class Network(NamedTuple):
+    """A linear score plus one small hidden layer. `training/passages.py` fits it."""
+
+    direct: list[float]
+    hidden: list[list[float]]
+    biases: list[float]
+    outputs: list[float]
+
+    def chances(self, found: Sequence[Candidate]) -> list[float]:
+        """Relative to the best candidate's, which is 1."""
+        scores = [self._score(each.features) for each in found]
+        best = max(scores, default=0)
+        return [math.exp(score - best) for score in scores]
+
+    def _score(self, features: Sequence[float]) -> float:
+        score: float = sum(map(mul, self.direct, features))
+        for weights, bias, output in zip(self.hidden, self.biases, self.outputs, strict=True):
+            score += output * math.tanh(sum(map(mul, weights, features), bias))
+        return score
 
 
 @cache
-def _weights() -> list[float]:
+def shipped_network() -> Network:
     weights = json.loads(WEIGHTS_FILE.read_bytes())
-    return [weights.get(name, 0) for name in FEATURES]
+    return Network(*(weights[field] for field in Network._fields))
