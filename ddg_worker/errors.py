@@ -1,19 +1,20 @@
 """Every error that the package raises. Each message names the cause and what to do next.
 
-    WorkerError
-    ├── BadSetting
-    ├── BadArgument
-    ├── Overloaded
-    ├── TimedOut
-    ├── AddressRefused
-    ├── NetworkError
-    │   ├── DNSError
-    │   └── CertificateError
-    ├── HTTPStatusError
-    ├── Blocked
-    ├── TooLarge
-    ├── Unreadable
-    └── SearchFailed
+WorkerError
+├── BadSetting
+├── BadArgument
+├── Overloaded
+├── TimedOut
+├── AddressRefused
+├── NetworkError
+│   ├── DNSError
+│   └── CertificateError
+├── HTTPStatusError
+├── Blocked
+├── TooLarge
+├── Unreadable
+│   └── Unrecognised
+└── SearchFailed
 """
 
 
@@ -79,6 +80,14 @@ class TooLarge(WorkerError):
 
 class Unreadable(WorkerError):
     """A response arrived whole, but its type, markup or state gives no text."""
+
+
+class Unrecognised(Unreadable):
+    """An engine's reply holds neither results, a block notice nor its mark for an empty answer."""
+
+    def __init__(self, message: str, page: bytes = b"") -> None:
+        super().__init__(message)
+        self.page = page
 
 
 class SearchFailed(WorkerError):

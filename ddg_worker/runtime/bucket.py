@@ -1,0 +1,66 @@
+"""A token bucket that any thread may draw on."""
+
+import threading
+import time
+from collections.abc import Callable
+
+import anyio
+
+from ddg_worker.errors import Overloaded
+from ddg_worker.text import seconds
+
+
+class TokenBucket:
+    """Admits at most `burst` + `per_minute` x time. A caller who must wait takes a token on credit."""
+
+    def __init__(
+        self, per_minute: float, burst: int, *, name: str, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._rate, self._burst, self._name, self._clock = per_minute / 60, burst, name, clock
+        self._lock = threading.Lock()
+        self._tokens = float(burst)
+        self._counted_at = clock()
+
+    def _delay(self, keep: float = 0) -> float:
+        now = self._clock()
+        self._tokens = min(self._burst, self._tokens + (now - self._counted_at) * self._rate)
+        self._counted_at = now
+        return max(0.0, (1 + keep - self._tokens) / self._rate)
+
+    def delay(self, max_wait: float) -> float:
+        """Seconds until the next token, or `Overloaded` if that is more than `max_wait`. Takes nothing."""
+        with self._lock:
+            return self._bearable(self._delay(), max_wait)
+
+    def reserve(self, max_wait: float) -> float:
+        """Like `delay`, but takes that token."""
+        with self._lock:
+            delay = self._bearable(self._delay(), max_wait)
+            self._tokens -= 1
+            return delay
+
+    def take_spare(self, keep_share: float = 0) -> bool:
+        """Take a token only if one is free now, beyond the share of the burst that is kept for others."""
+        with self._lock:
+            if self._delay(self._burst * keep_share) > 0:
+                return False
+            self._tokens -= 1
+            return True
+
+    async def take(self, by: float, *, extra: bool = False) -> float:
+        """Wait for a token that is due `by` that time, and return the seconds waited.
+
+        An `extra` never buys on credit, so every other caller goes before it.
+        """
+        start = self._clock()
+        if extra:
+            while not self.take_spare():
+                await anyio.sleep(self.delay(by - self._clock()))
+        elif delay := self.reserve(by - start):
+            await anyio.sleep(delay)
+        return self._clock() - start
+
+    def _bearable(self, delay: float, max_wait: float) -> float:
+        if delay > max(0.0, max_wait):
+            raise Overloaded(f"The rate limit for {self._name} is used up. Retry in {seconds(delay)}.", delay)
+        return delay

@@ -1,0 +1,38 @@
+"""Makes text from users and pages safe to show."""
+
+import math
+import re
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# Controls, and marks that hide or reorder text. Joiners stay: Persian and emoji need them.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
+    "\U000e0000-\U000e007f]"
+)
+
+
+def encodable(text: str) -> str:
+    """Replace lone surrogates, which UTF-8 cannot carry."""
+    return _SURROGATE.sub("\ufffd", text)
+
+
+def one_line(text: str, limit: int | None = None) -> str:
+    """Collapse white space, drop what cannot be seen, and cut to `limit` characters."""
+    line = " ".join(encodable(_INVISIBLE.sub("", text)).split())
+    return line if limit is None or len(line) <= limit else line[: limit - 1] + "…"
+
+
+def quoted(value: object) -> str:
+    """A value as an error message shows it."""
+    return f"'{one_line(str(value), 100)}'"
+
+
+def cause_of(error: Exception) -> str:
+    """An error's first sentence, without its advice, to go inside another sentence."""
+    cause = str(error).partition(". ")[0].rstrip(".")
+    return cause if cause[:2].isupper() else cause[:1].lower() + cause[1:]
+
+
+def seconds(duration: float) -> str:
+    """A time to wait, rounded up so that obeying it is enough."""
+    return f"{max(1, math.ceil(duration))} s"

@@ -1,0 +1,10 @@
+"""The installed version."""
+
+from functools import cache
+
+
+@cache
+def version() -> str:
+    from importlib import metadata  # Slow to import, and most commands never ask.
+
+    return metadata.version("ddg-worker")
