@@ -1,0 +1,1 @@
+"""URL policy, pinned connections, one redirect loop and two thin backends."""

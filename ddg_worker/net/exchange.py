@@ -1,0 +1,124 @@
+"""What the redirect loop and a backend hand each other for one hop."""
+
+import io
+import re
+import time
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from typing import NamedTuple, Protocol
+
+from ddg_worker.errors import CertificateError, NetworkError, TooLarge
+from ddg_worker.net.routes import Route
+from ddg_worker.net.urls import Url
+from ddg_worker.runtime.deadline import Deadline
+from ddg_worker.text import one_line
+
+_REDIRECTS = (301, 302, 303, 307, 308)
+# Enough of an error page to tell a challenge from a plain failure.
+_ERROR_BODY_BYTES = 512 * 1024
+_HEAD_BYTES = 1024
+_MAX_RETRY_AFTER = 86_400.0
+
+
+class SizeLimit(NamedTuple):
+    size: int
+    advice: str
+
+
+# Given a body's first bytes and its content type.
+LimitOf = Callable[[bytes, str], SizeLimit]
+
+
+class Response:
+    """Filled in by a backend, and never larger than its limit."""
+
+    def __init__(self, url: Url, limit_of: LimitOf) -> None:
+        self.url, self.status = url, 0
+        self.headers: list[tuple[str, str]] = []
+        self._limit_of = limit_of
+        self._limit: SizeLimit | None = None
+        self._body = io.BytesIO()
+
+    def begin(self, status: int, headers: Iterable[tuple[str, str]]) -> bool:
+        """Take the status and headers, decoded as Latin-1, and say whether to read on."""
+        self.status = status
+        self.headers = [(name.lower(), value.strip(" \t\r\n")) for name, value in headers]
+        # A redirect's body may be a bomb. Reading an empty one keeps the connection.
+        return not self.location or self.header("content-length") == "0"
+
+    def write(self, chunk: bytes) -> bool:
+        """Take some of the decompressed body, and say whether to read on."""
+        self._body.write(chunk)
+        size = self._body.tell()
+        if self.status >= 300:
+            return size < _ERROR_BODY_BYTES
+        expected = 0
+        if self._limit is None and size >= _HEAD_BYTES:
+            self._limit = self._limit_of(self.body[:_HEAD_BYTES], self.header("content-type"))
+            if re.fullmatch("[0-9]{1,18}", declared := self.header("content-length")):
+                expected = int(declared)
+        if self._limit and max(size, expected) > self._limit.size:
+            self._body = io.BytesIO()
+            raise too_large(self._limit)
+        return True
+
+    @property
+    def body(self) -> bytes:
+        return self._body.getvalue()
+
+    def header(self, name: str) -> str:
+        return next((value for key, value in self.headers if key == name), "")
+
+    @property
+    def location(self) -> str:
+        """Where a redirect leads, with raw bytes percent-encoded as browsers do."""
+        target = self.header("location") if self.status in _REDIRECTS else ""
+        return re.sub("[\x80-\xff]", lambda match: f"%{ord(match[0]):02X}", target)
+
+    @property
+    def retry_after(self) -> float | None:
+        value = self.header("retry-after")
+        if re.fullmatch(r"[0-9]+(\.[0-9]+)?", value):
+            return min(float(value), _MAX_RETRY_AFTER)
+        with suppress(ValueError, OverflowError):
+            return min(max(0.0, parsedate_to_datetime(value).timestamp() - time.time()), _MAX_RETRY_AFTER)
+        return None
+
+
+class Hop(NamedTuple):
+    route: Route
+    headers: Mapping[str, str]
+    form: bytes | None  # makes it a POST
+
+
+class Backend(Protocol):
+    """One thread's session. It follows no redirect, keeps no cookie and dials only the route's addresses."""
+
+    def send(self, hop: Hop, response: Response, deadline: Deadline) -> None: ...
+
+    def close(self) -> None: ...
+
+
+def too_large(limit: SizeLimit) -> TooLarge:
+    return TooLarge(
+        f"The content is too large: over the limit of {limit.size / 2**20:.4g} MB. {limit.advice}"
+    )
+
+
+def bad_certificate(route: Route, detail: str) -> CertificateError:
+    return CertificateError(
+        f"The TLS certificate of {route.url.host} is not trusted ({one_line(detail, 120)}). "
+        "Use another source; for a private CA or an inspecting proxy, the operator can set DDG_CA_CERTS."
+    )
+
+
+def broken(route: Route, response: Response, detail: str) -> NetworkError:
+    host, detail = route.url.host, one_line(detail, 120)
+    if response.status:
+        cause = f"The response from {host} was cut off or damaged"
+    else:
+        cause = (
+            f"The connection to {host}{f' through the proxy {route.proxy!r}' if route.proxy else ''} failed"
+        )
+    return NetworkError(f"{cause} ({detail}). Try again later, or use another source.")

@@ -1,0 +1,113 @@
+"""The `requests` backend: an ordinary client that says what it is."""
+
+import ssl
+import warnings
+from typing import Any
+
+import requests
+import urllib3
+from requests.adapters import HTTPAdapter
+
+from ddg_worker.errors import Unreadable
+from ddg_worker.net.dialling import POOL_CLASSES, Dialler
+from ddg_worker.net.exchange import Hop, Response, bad_certificate, broken
+from ddg_worker.net.trust import Trust
+from ddg_worker.runtime.deadline import Deadline
+from ddg_worker.text import quoted
+from ddg_worker.version import version
+
+_HOSTS_KEPT = 5
+_CHUNK_BYTES = 64 * 1024
+_DECODERS = urllib3.HTTPResponse.CONTENT_DECODERS
+# Only a backstop, for systems on which shutting a socket does not wake a thread that is connecting.
+_SOCKET_TIMEOUT = 3600.0
+
+
+class _Adapter(HTTPAdapter):
+    def __init__(self, trust: Trust) -> None:
+        self._trust = trust
+        super().__init__(pool_connections=_HOSTS_KEPT, pool_maxsize=1)
+        self.poolmanager.pool_classes_by_scheme = POOL_CLASSES
+
+    def proxy_manager_for(self, proxy: str, **kwargs: Any) -> Any:
+        context = self._trust.context if proxy.startswith("https") else None
+        manager = super().proxy_manager_for(proxy, proxy_ssl_context=context)
+        manager.pool_classes_by_scheme = POOL_CLASSES
+        return manager
+
+    def cert_verify(self, conn: Any, url: str, verify: object, cert: object) -> None:
+        # The stock method names a CA file, which is then loaded again for every connection.
+        if conn.scheme == "https":
+            conn.conn_kw["ssl_context"] = self._trust.context
+            conn.cert_reqs = self._trust.context.verify_mode
+
+
+class _Session(requests.Session):
+    def get_redirect_target(self, resp: requests.Response) -> None:
+        """None, or requests would read a redirect's whole body to prepare a hop that it never makes."""
+
+
+def _root_cause(error: BaseException) -> BaseException:
+    while not isinstance(error, ssl.SSLError) and (cause := error.__cause__ or error.__context__):
+        error = cause
+    return error
+
+
+class RequestsBackend:
+    def __init__(self, trust: Trust) -> None:
+        self._session = _Session()
+        self._session.trust_env = False
+        for scheme in ("http://", "https://"):
+            self._session.mount(scheme, _Adapter(trust))
+        # A browser's name over Python's handshake draws more blocks than a plain one.
+        self._headers = {
+            "User-Agent": f"Mozilla/5.0 (compatible; ddg-worker/{version()})",
+            "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
+            "Accept-Language": "en-US,en;q=0.9",
+            **urllib3.make_headers(accept_encoding=True),
+        }
+        if not trust.verify:
+            warnings.simplefilter("ignore", urllib3.exceptions.InsecureRequestWarning)
+
+    def send(self, hop: Hop, response: Response, deadline: Deadline) -> None:
+        try:
+            with Dialler(hop.route, deadline) as dialler:
+                try:
+                    self._exchange(hop, response)
+                except requests.ConnectionError:
+                    if dialler.dialled or response.status or deadline.expired:
+                        raise
+                    # The server closed a kept connection just as we reused it. curl retries too.
+                    self._exchange(hop, response)
+        except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
+            cause = _root_cause(error)
+            if isinstance(cause, ssl.SSLCertVerificationError):
+                raise bad_certificate(hop.route, cause.verify_message) from error
+            raise broken(hop.route, response, getattr(cause, "strerror", None) or str(cause)) from error
+        finally:
+            self._session.cookies.clear()
+
+    def _exchange(self, hop: Hop, response: Response) -> None:
+        url, _, proxy, _ = hop.route
+        request = requests.PreparedRequest()
+        request.method, request.url = "GET" if hop.form is None else "POST", url.href
+        request.prepare_headers({**self._headers, **hop.headers})
+        if hop.form is not None:
+            request.headers["Content-Type"] = "application/x-www-form-urlencoded"
+            request.prepare_body(hop.form, None)
+        # The dialler speaks SOCKS, so to requests such a connection is a direct one.
+        proxies = {url.scheme: proxy.url} if proxy and proxy.scheme.startswith("http") else {}
+        with self._session.send(
+            request, stream=True, allow_redirects=False, proxies=proxies, timeout=_SOCKET_TIMEOUT
+        ) as reply:
+            if not response.begin(reply.status_code, reply.raw.headers.items()):
+                return
+            coding = response.header("content-encoding").lower()
+            if coding in ("br", "zstd") and coding not in _DECODERS:
+                raise Unreadable(f"The site used the compression {quoted(coding)} unasked. Try backend=curl.")
+            for chunk in reply.iter_content(_CHUNK_BYTES):
+                if not response.write(chunk):
+                    return
+
+    def close(self) -> None:
+        self._session.close()
