@@ -1,0 +1,1 @@
+"""Engines, their health, and the fallback and merging among them."""

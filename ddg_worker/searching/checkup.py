@@ -1,0 +1,63 @@
+"""Tries each listed engine once, for an operator who wants to know why search fails."""
+
+import math
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import anyio
+
+from ddg_worker.errors import AddressRefused, DNSError, WorkerError
+from ddg_worker.net.policy import Policy
+from ddg_worker.searching.engine import Query
+from ddg_worker.searching.scraping import SiteEngine
+from ddg_worker.searching.station import Attempt, Station
+
+# Any engine, encyclopedias included, has results for this.
+_QUERY = "weather"
+_DNS_PATIENCE = 1.0
+
+
+class Checkup(NamedTuple):
+    engine: str
+    is_general: bool
+    # Why the operator's settings keep the engine from being asked at all.
+    skipped: str
+    results: int
+    error: WorkerError | None
+    seconds: float
+    # What the rules for pages make of the engine's own name. They refuse it behind fake-IP DNS.
+    page_refusal: AddressRefused | None
+
+
+async def _page_refusal(station: Station, policy: Policy) -> AddressRefused | None:
+    if isinstance(station.engine, SiteEngine):
+        with anyio.move_on_after(_DNS_PATIENCE), suppress(DNSError):
+            try:
+                await station.engine.check_address(policy)
+            except AddressRefused as refusal:
+                return refusal
+    return None
+
+
+async def check_engines(stations: Sequence[Station], settings_query: Query, policy: Policy) -> list[Checkup]:
+    checkups: dict[Station, Checkup] = {}
+
+    async def check(station: Station) -> None:
+        traits, start = station.traits, time.monotonic()
+        query = settings_query._replace(text=_QUERY, news=not traits.web)
+        attempt = Attempt(station, query)
+        if not (skipped := traits.lacks(query)):
+            await attempt.run(math.inf)
+        results = len(attempt.listing.results) if attempt.listing else 0
+        is_general = traits.web and not traits.encyclopedia
+        seconds, refusal = time.monotonic() - start, await _page_refusal(station, policy)
+        checkups[station] = Checkup(
+            station.name, is_general, skipped, results, attempt.error, seconds, refusal
+        )
+
+    async with anyio.create_task_group() as checks:
+        for station in stations:
+            checks.start_soon(check, station)
+    return [checkups[station] for station in stations]

@@ -1,0 +1,42 @@
+"""From the names in the settings to engines."""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from ddg_worker.net.client import Client
+from ddg_worker.runtime.pool import Pool
+from ddg_worker.searching.engine import Engine
+from ddg_worker.searching.engines import MODULES
+from ddg_worker.searching.scraping import Site, SiteEngine
+from ddg_worker.settings import TABLE, Settings
+
+_ALIASES = {"ddg": "duckduckgo", "duckduckgo-html": "duckduckgo"}
+# Listing the first lists the second too.
+_COVERS = {"duckduckgo": ("duckduckgo-news",)}
+
+
+def _listed(settings: Settings) -> Iterator[str]:
+    for name in settings.engines:
+        name = _ALIASES.get(name, name)
+        yield from (name, *_COVERS.get(name, ()))
+
+
+def _built_in(name: str, settings: Settings, client: Client, pool: Pool) -> Engine:
+    site: Site = import_module(f"ddg_worker.searching.engines.{MODULES[name]}").SITE
+    base_url = settings.engine_urls.get(name, "")
+    if not (site.host or base_url):
+        raise TABLE["engines"].refuse(name, f"its address too, as DDG_ENGINE_URLS={name}=https://host")
+    return SiteEngine(name, site, base_url, settings.search_backend, client, pool)
+
+
+def listed_engines(settings: Settings, client: Client, pool: Pool) -> list[Engine]:
+    """In the operator's order. Raises `BadSetting` for a name that is unknown or cannot work."""
+    names = list(dict.fromkeys(_listed(settings)))
+    if not names or any(name not in MODULES for name in names):
+        raise TABLE["engines"].refuse(settings.engines, f"names from {', '.join(MODULES)}")
+    return [_built_in(name, settings, client, pool) for name in names]
+
+
+def key_variables(settings: Settings) -> list[str]:
+    """The variables that hold the keys of the listed engines."""
+    return []
