@@ -1,0 +1,86 @@
+"""Results as the text or JSON of a reply."""
+
+import json
+
+from ddg_worker.reading.quoting import defuse
+from ddg_worker.results import Page, SearchResult, SearchResults
+from ddg_worker.text import encodable, one_line
+
+_TITLE_LENGTH = 300
+
+
+def search_reply(found: SearchResults, output_format: str) -> str:
+    if output_format == "json":
+        unread = [f"Result {n} has no passages: {r.unread}" for n, r in enumerate(found, 1) if r.unread]
+        return _json({"results": list(map(_result_fields, found)), "notes": [*found.notes, *unread]})
+    engines, *notes = found.notes
+    heading = (
+        f"Found {len(found)} search results:"
+        if found
+        else "No results were found. Try other words or fewer filters."
+    )
+    entries = [_result_text(number, result) for number, result in enumerate(found, 1)]
+    return _with_footer("\n\n".join([heading, *entries]), engines, notes)
+
+
+def fetch_reply(page: Page, output_format: str) -> str:
+    title = one_line(page.title, _TITLE_LENGTH)
+    if output_format == "json":
+        needs = [f"Offsets count with {page.offsets_need}"] if page.offsets_need else []
+        return _json(
+            {
+                "url": page.url,
+                "title": title,
+                **({"published": page.published} if page.published else {}),
+                "content": page.content,
+                "start_index": page.start_index,
+                "next_index": page.next_index,
+                "total_length": page.total_length,
+                "notes": [*page.notes, *needs],
+            }
+        )
+    header = f"Title: {title or '(untitled)'}\nURL: {page.url}\n"
+    if page.published:
+        header += f"Published: {one_line(page.published)}\n"
+    # Passages and outlines are defused as they are made, since they hold labels of the server's own.
+    content = defuse(page.content) if page.form == "window" else page.content
+    return _with_footer(f"{header}\n{content}", f"Content info: {_position(page)}", list(page.notes))
+
+
+def error_reply(error: Exception) -> str:
+    return f"Error: {one_line(str(error))}"
+
+
+def _json(reply: dict[str, object]) -> str:
+    return encodable(json.dumps(reply, ensure_ascii=False))
+
+
+def _with_footer(body: str, first: str, notes: list[str]) -> str:
+    lines = [first, *(f"Note: {note}" for note in notes)]
+    return encodable(body) + "\n\n---\n" + "\n".join(f"[{one_line(line)}]" for line in lines)
+
+
+def _position(page: Page) -> str:
+    needs = f" with {page.offsets_need}" if page.offsets_need else ""
+    if page.form != "window":
+        return (
+            f"Showing the {page.form} of a page of {page.total_length} characters. "
+            f"Use an offset as start_index{needs} to read from there"
+        )
+    end = page.start_index + len(page.content)
+    shown = f"Showing characters {page.start_index}-{end} of {page.total_length} total"
+    return shown if page.next_index is None else f"{shown}. Use start_index={end}{needs} to see more"
+
+
+def _result_fields(result: SearchResult) -> dict[str, object]:
+    optional = {"published": result.published, "passages": result.passages}
+    fields = {"title": result.title, "url": result.url, "snippet": result.snippet, "engine": result.engine}
+    return fields | {name: value for name, value in optional.items() if value}
+
+
+def _result_text(number: int, result: SearchResult) -> str:
+    fields = {"Published": result.published, "Summary": result.snippet, "No passages": result.unread}
+    lines = [f"URL: {result.url}", *(f"{name}: {value}" for name, value in fields.items() if value)]
+    # Quoted line by line, so that nothing in a page can pass for another result.
+    lines += [f"> {line}".rstrip() for line in "\n\n".join(result.passages).splitlines()]
+    return "\n   ".join([f"{number}. {result.title}", *lines])
