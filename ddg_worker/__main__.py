@@ -1,0 +1,3 @@
+from ddg_worker.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,50 @@
+"""The commands that use a `Worker` once."""
+
+import os
+import re
+import sys
+from pathlib import Path
+
+from ddg_worker import replies
+from ddg_worker.cli import terminal
+from ddg_worker.cli.options import Invocation
+from ddg_worker.settings import Settings
+from ddg_worker.worker import Worker
+
+# No host name looks like these, so a missing file is reported as one rather than looked up in DNS.
+_PLAINLY_A_PATH = re.compile(
+    r"\.{0,2}[/\\](?!/)|~|[A-Za-z]:[/\\](?!/)|[^/:]*\.(?i:html?|pdf|txt|json|xml|csv)$"
+)
+
+
+def _saved_file(subject: str) -> tuple[Path, str] | None:
+    """The path and the fragment, if `subject` names a file."""
+    if os.path.isfile(os.path.expanduser(subject)):
+        return Path(os.path.expanduser(subject)), ""
+    path, _, fragment = subject.partition("#")
+    if path.lower().startswith("file://"):
+        from urllib.request import url2pathname
+
+        path = url2pathname(path[len("file://") :].removeprefix("localhost"))
+    if os.path.isfile(path) or _PLAINLY_A_PATH.match(path):
+        return Path(os.path.expanduser(path)), fragment
+    return None
+
+
+def run_command(invocation: Invocation, settings: Settings) -> int:
+    command, subject, _, given = invocation
+    form, status = settings.output_format, 0
+    with Worker(settings) as worker, terminal.spinner("Reading" if command == "fetch" else "Searching"):
+        if command == "search":
+            text = replies.search_reply(worker.search(subject, **given), form)
+        elif command == "doctor":
+            from ddg_worker.cli.doctor import examine
+
+            text, status = examine(worker, given.get("save"))
+        elif saved := _saved_file(subject):
+            page = worker.call(worker.run_fetch, given | {"url": f"#{saved[1]}"}, saved[0])
+            text = replies.fetch_reply(page, form)
+        else:
+            text = replies.fetch_reply(worker.fetch(subject, **given), form)
+    terminal.show(text, sys.stdout, is_json=form == "json")
+    return status

@@ -1,0 +1,1 @@
+"""Serves a `Worker` over MCP."""

@@ -1,0 +1,64 @@
+"""The life of a serving process: start, warm up, and stop on a signal."""
+
+import asyncio
+import gc
+import signal
+import sys
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+import anyio
+
+from ddg_worker.server.tools import ToolServer
+from ddg_worker.settings import Settings
+from ddg_worker.worker import Worker
+
+# A client lists the tools first. Loading the rest waits for that, or for this long.
+_WARM_UP_DELAY = 1.0
+_LISTING_TIME = 0.02
+# The event loop gives up the GIL at every system call, and by default waits 5 ms for a parser to yield.
+_SWITCH_INTERVAL = 0.001
+
+
+def serve(settings: Settings) -> None:
+    """Serve until input ends, or until SIGTERM or Ctrl-C and the end of the calls then in flight."""
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    if settings.transport == ("stdio",):
+        from ddg_worker.server.stdio import serve_stdio
+
+        anyio.run(_run, Worker(settings), serve_stdio, _WARM_UP_DELAY)
+    else:
+        from ddg_worker.server.http import listen, serve_http
+        from ddg_worker.server.metrics import Metrics
+
+        metrics = Metrics()
+        worker = Worker(settings, metrics)
+        metrics.watch(worker)
+        anyio.run(_run, worker, partial(serve_http, metrics, listen(settings)), 0)
+
+
+async def _run(
+    worker: Worker, transport: Callable[[ToolServer, anyio.Event], Awaitable[None]], delay: float
+) -> None:
+    tools, stopping, loop = ToolServer(worker), anyio.Event(), asyncio.get_running_loop()
+
+    def stop(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # A second one ends the process at once.
+        loop.call_soon_threadsafe(stopping.set)
+
+    async def warm_up() -> None:
+        with anyio.move_on_after(delay):
+            await tools.listed.wait()
+            await anyio.sleep(_LISTING_TIME)
+        await worker.warm_up()
+        gc.freeze()
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, stop)
+    # What has been imported lives for good, so the collector need not walk it.
+    gc.freeze()
+    gc.enable()
+    async with worker.running(), anyio.create_task_group() as tasks:
+        tasks.start_soon(warm_up)
+        await transport(tools, stopping)
+        tasks.cancel_scope.cancel()

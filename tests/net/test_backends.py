@@ -1,0 +1,217 @@
+"""Whatever touches a socket, on both backends."""
+
+import gzip
+import threading
+
+import pytest
+
+from ddg_worker import AddressRefused, CertificateError, NetworkError, TimedOut, TooLarge
+from tests.support.origin import Origin, drip, endless, in_turn, redirect, reply, reset, stall
+from tests.support.proxy import Proxy
+
+HELLO = reply("hello", content_type="text/plain")
+BOMB = gzip.compress(bytes(64 << 20))
+
+
+@pytest.fixture
+def fetcher(make_worker, backend):
+    return lambda **given: make_worker(fetch_backend=backend, cache_ttl=0, **given).fetch
+
+
+@pytest.fixture
+def guarded(fetcher):
+    """The address rules are on, and admit 127.0.0.1 and 127.0.0.3 as DNS answers."""
+    return lambda **given: fetcher(allow_private_urls=False, allow_networks="127.0.0.1,127.0.0.3", **given)
+
+
+@pytest.fixture
+def proxy():
+    with Proxy() as server:
+        yield server
+
+
+def test_the_checked_address_is_dialled_and_host_and_sni_keep_the_name(
+    guarded, dns, secure_origin, authority
+):
+    answers = iter([["127.0.0.1"], ["127.0.0.2"]])
+    dns["site.test"] = lambda: next(answers)
+    secure_origin.routes["/"] = HELLO
+    assert guarded(ca_certs=authority.pem)(f"https://site.test:{secure_origin.port}/").content == "hello"
+    assert dns.asked == ("site.test",)
+    assert secure_origin.seen[0].headers["Host"] == f"site.test:{secure_origin.port}"
+
+
+def test_a_dead_address_falls_through_to_the_next(guarded, dns, origin):
+    dns["site.test"] = ["127.0.0.3", "127.0.0.1"]
+    origin.routes["/"] = HELLO
+    assert guarded()(f"http://site.test:{origin.port}/").content == "hello"
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "inside.test", "0x7f.1"])
+@pytest.mark.parametrize("by_refresh", [False, True])
+def test_every_hop_is_checked(guarded, dns, origin, host, by_refresh):
+    dns.update({"site.test": ["127.0.0.1"], "inside.test": ["127.0.0.1", "127.0.0.2"]})
+    target = f"http://{host}:{origin.port}/secret"
+    origin.routes["/"] = (
+        reply(f'<meta http-equiv=refresh content="0;url={target}">') if by_refresh else redirect(target)
+    )
+    with pytest.raises(AddressRefused):
+        guarded()(f"http://site.test:{origin.port}/")
+    assert not origin.requests_to("/secret")
+
+
+def test_a_redirect_to_a_file_is_refused(fetcher, origin, tmp_path):
+    origin.routes["/"] = redirect((tmp_path / "secret").as_uri())
+    with pytest.raises(AddressRefused, match="scheme"):
+        fetcher()(origin.url)
+
+
+def test_redirects_are_followed_with_raw_bytes_kept(fetcher, origin):
+    origin.routes |= {"/": redirect("/한".encode().decode("latin-1")), "/%ED%95%9C": HELLO}
+    assert fetcher()(origin.url).url == f"{origin.url}/%ED%95%9C"
+
+
+def test_a_redirect_loop_is_an_error(fetcher, origin):
+    origin.routes["/"] = redirect("/")
+    with pytest.raises(NetworkError, match="loop"):
+        fetcher()(origin.url)
+
+
+def test_a_redirects_body_is_never_awaited(fetcher, origin):
+    origin.routes |= {"/": lambda e: (e.start(302, Location="/b", Content_Length=9), e.hold()), "/b": HELLO}
+    assert fetcher()(origin.url).content == "hello"
+
+
+def test_cookies_cross_hops_but_not_hosts_or_calls(fetcher, dns, origin):
+    dns.update({"site.test": ["127.0.0.1"], "other.test": ["127.0.0.1"]})
+    origin.routes |= {
+        "/": redirect("/b", Set_Cookie="id=1"),
+        "/b": redirect(f"http://other.test:{origin.port}/c"),
+        "/c": HELLO,
+    }
+    fetch = fetcher()
+    fetch(f"http://site.test:{origin.port}/")
+    fetch(f"http://site.test:{origin.port}/c")
+    assert [seen.headers["Cookie"] for seen in origin.seen] == [None, "id=1", None, None]
+
+
+def test_connections_are_reused_and_a_stale_one_is_replaced(fetcher, origin):
+    origin.routes["/"] = in_turn(HELLO, HELLO, reset, HELLO)
+    fetch = fetcher()
+    assert [fetch(origin.url).content for _ in range(3)] == ["hello"] * 3
+    assert len({seen.client_port for seen in origin.seen[:3]}) == 1
+
+
+def test_an_unknown_authority_or_a_wrong_name_is_a_certificate_error(fetcher, dns, secure_origin, authority):
+    dns["other.test"] = ["127.0.0.1"]
+    with pytest.raises(CertificateError, match="DDG_CA_CERTS"):
+        fetcher()(secure_origin.url)
+    with pytest.raises(CertificateError):
+        fetcher(ca_certs=authority.pem)(f"https://other.test:{secure_origin.port}/")
+
+
+@pytest.mark.parametrize("variable", ["DDG_CA_CERTS", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"])
+def test_a_private_authority_is_trusted(fetcher, secure_origin, authority, variable):
+    secure_origin.routes["/"] = HELLO
+    assert fetcher(**{variable: authority.pem})(secure_origin.url).content == "hello"
+
+
+def test_verification_can_be_turned_off(fetcher, secure_origin):
+    secure_origin.routes["/"] = HELLO
+    assert fetcher(ssl_verify=False)(secure_origin.url).content == "hello"
+
+
+@pytest.mark.parametrize(
+    ("scheme", "target"),
+    [("http", "site.test"), ("socks", "site.test"), ("socks5h", "site.test"), ("socks5", "127.0.0.1")],
+)
+@pytest.mark.parametrize("secure", [False, True])
+def test_proxies(guarded, dns, origin, secure_origin, authority, proxy, scheme, target, secure):
+    dns.update({"site.test": ["127.0.0.1"], "proxy.test": ["127.0.0.1"]})
+    site = secure_origin if secure else origin
+    site.routes["/"] = HELLO
+    address = proxy.address.replace("127.0.0.1", "proxy.test")
+    fetch = guarded(ALL_PROXY=f"{scheme}://me:p%40ss@{address}", ca_certs=authority.pem)
+    assert fetch(site.url.replace("127.0.0.1", "site.test")).content == "hello"
+    assert proxy.targets == [target]
+    assert proxy.logins in ([(b"me", b"p@ss")], [b"Proxy-Authorization: Basic bWU6cEBzcw=="])
+
+
+def test_no_proxy_goes_direct(fetcher, origin, proxy):
+    origin.routes["/"] = HELLO
+    assert fetcher(HTTP_PROXY=proxy.address, NO_PROXY="127.0.0.0/8")(origin.url).content == "hello"
+    assert proxy.targets == []
+
+
+def test_netrc_is_never_read(fetcher, origin, tmp_path, monkeypatch):
+    (tmp_path / ".netrc").write_text("default login me password secret")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    origin.routes["/"] = HELLO
+    fetcher()(origin.url)
+    assert "Authorization" not in origin.seen[0].headers
+
+
+@pytest.mark.parametrize(
+    "route",
+    [
+        endless,
+        reply(BOMB, Content_Encoding="gzip"),
+        lambda e: (e.start(Content_Length=1 << 30), e.wfile.write(bytes(1 << 17)), e.hold()),
+    ],
+    ids=["endless", "bomb", "declared"],
+)
+def test_size_is_capped_after_decompression(fetcher, origin, route):
+    origin.routes["/"] = route
+    with pytest.raises(TooLarge, match="DDG_MAX_PAGE_MB"):
+        fetcher(max_page_mb=1)(origin.url)
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        b"HTTP/1.1 200 OK\r\nContent-Length: 500\r\n\r\nhalf a page",
+        b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n5\r\nhello\r\n",
+        b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\nContent-Length: 11\r\n\r\nnot gzipped",
+        b"SSH-2.0-not-http\r\n",
+        b"",
+    ],
+    ids=["short", "unfinished", "corrupt", "not-http", "nothing"],
+)
+def test_a_damaged_response_is_an_error(fetcher, origin, raw):
+    def route(exchange):
+        exchange.wfile.write(raw)
+        exchange.close_connection = True
+
+    origin.routes["/"] = route
+    with pytest.raises(NetworkError, match="Try again"):
+        fetcher()(origin.url)
+
+
+def test_a_refused_connection_is_an_error(fetcher):
+    with Origin() as gone:
+        pass
+    with pytest.raises(NetworkError, match=r"connection to 127\.0\.0\.1 failed"):
+        fetcher()(gone.url)
+
+
+@pytest.mark.parametrize("route", [drip, stall])
+def test_the_deadline_frees_the_only_thread(fetcher, origin, route):
+    origin.routes |= {"/slow": route, "/": HELLO}
+    fetch = fetcher(timeout=1, workers=1)
+    with pytest.raises(TimedOut, match="1 s"):
+        fetch(f"{origin.url}/slow")
+    assert fetch(origin.url).content == "hello"
+
+
+def test_the_deadline_closes_the_socket_of_a_stalled_handshake(fetcher, origin):
+    closed = threading.Event()
+
+    def swallow(connection, _):
+        while connection.recv(4096):
+            pass
+        closed.set()
+
+    origin.finish_request = swallow
+    with pytest.raises(TimedOut):
+        fetcher(timeout=1)(origin.url.replace("http", "https"))
+    assert closed.wait(20)

@@ -1,0 +1,99 @@
+import json
+import signal
+import sys
+import threading
+
+import pytest
+
+from tests.support import pages
+from tests.support.origin import reply, stall
+from tests.support.servers import PATIENCE, StdioServer, message, text_of, tool_call
+
+
+@pytest.fixture
+def server(variables):
+    with StdioServer(**variables) as running:
+        yield running
+
+
+def test_the_listing_is_small_flat_and_read_only(server):
+    assert server.greeting["result"]["serverInfo"]["name"] == "ddg-search"
+    listing = server.ask(message("tools/list"))
+    assert len(json.dumps(listing)) < 4000
+    for tool in listing["result"]["tools"]:
+        assert tool["annotations"] == {"readOnlyHint": True, "openWorldHint": True}
+        assert "outputSchema" not in tool
+        assert "untrusted" in tool["description"]
+        assert set(tool["inputSchema"]) == {"type", "properties", "required"}
+        for schema in tool["inputSchema"]["properties"].values():
+            assert (
+                {"type", "description"} <= set(schema) <= {"type", "description", "default", "enum", "items"}
+            )
+            assert schema["type"] in ("string", "integer", "boolean", "array")
+            assert schema.get("items", {"type": "string"}) == {"type": "string"}
+            assert schema.get("default", "") is not None
+            assert all(isinstance(choice, str) and choice for choice in schema.get("enum", []))
+
+
+def test_lone_surrogates_anywhere_leave_the_server_answering(server, origin):
+    origin.routes |= {
+        "/duckduckgo/*": reply(pages.duckduckgo(pages.links(1))),
+        "/": reply("half \ud83d".encode("utf-16", "surrogatepass"), 200, "text/plain; charset=utf-16"),
+    }
+    assert text_of(server.call("search", query="half \ud83d 😀 \\ud800")).startswith("Found 1")
+    assert origin.seen[0].fields["q"] == "half \ufffd 😀 \\ud800"
+    assert "half" in text_of(server.call("fetch_content", url=origin.url))
+    assert text_of(server.call("fetch_content", url="ftp://\ud800")).startswith("Error: ")
+
+
+@pytest.mark.parametrize(
+    "line", [b"not json", b"\xff\xfe", b"", b"[" * 5_000_000], ids=["text", "bytes", "blank", "huge"]
+)
+def test_a_malformed_line_is_survived(server, line):
+    server.send(line)
+    server.send(message("ping", id=7))
+    assert any(server.receive().get("id") == 7 for _ in range(2))
+
+
+def test_a_cancel_frees_the_socket(server, origin, backend):
+    origin.routes["/"] = stall
+    server.send(tool_call("fetch_content", 5, url=origin.url, backend=backend))
+    assert origin.arrivals.acquire(timeout=PATIENCE)
+    server.send({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 5}})
+    server.logged("outcome=cancelled")
+    assert origin.hangups.acquire(timeout=10)
+
+
+def test_closing_stdin_ends_the_process_despite_a_call(variables, origin):
+    origin.routes["/"] = stall
+    with StdioServer(**variables, DDG_TIMEOUT="600") as server:
+        server.send(tool_call("fetch_content", url=origin.url))
+        assert origin.arrivals.acquire(timeout=PATIENCE)
+        server.process.stdin.close()
+        assert server.process.wait(PATIENCE) == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no SIGTERM")
+def test_sigterm_finishes_the_call_in_flight(server, origin):
+    release = threading.Event()
+    origin.routes["/"] = lambda exchange: (release.wait(), exchange.reply("late", 200, "text/plain"))
+    server.send(tool_call("fetch_content", url=origin.url))
+    assert origin.arrivals.acquire(timeout=PATIENCE)
+    server.process.send_signal(signal.SIGTERM)
+    threading.Timer(0.7, release.set).start()
+    assert "late" in text_of(server.receive())
+    assert server.process.wait(PATIENCE) == 0
+
+
+@pytest.mark.parametrize("level", ["info", "debug"])
+def test_one_log_line_a_call_and_queries_only_at_debug(variables, origin, level):
+    origin.routes["/duckduckgo/*"] = reply(pages.duckduckgo(pages.links(1)))
+    with StdioServer(**variables, DDG_LOG_LEVEL=level) as server:
+        server.call("search", query="private words")
+        server.call("fetch_content", url=f"{origin.url}/private\nforged line")
+    calls = [line for line in server.log if " INFO " in line]
+    assert len(calls) == 2
+    assert "tool=search outcome=ok engine=duckduckgo time=" in calls[0]
+    assert "outcome=address_refused" in calls[1]
+    assert ("private" in "".join(server.log)) == (level == "debug")
+    assert not any(line.startswith("forged") for line in server.log)
