@@ -19,9 +19,12 @@ _COLUMN_GAP = re.compile(r"[^\s.](?: {2,}|\t)\w")
 _SOURCE_LINE = re.compile(
     r"^[ \t]*(?:#!|#include|import [\w.]+\r?$|def |\"[^\"\n]*\": |[\w.]+ ?= ?\S)|[;{}]\r?$", re.MULTILINE
 )
+_SMALL_WORD = re.compile(r" (?:the|of|is|to|be|and|that|this) ")
 _DECLARATION = re.compile(r"(?:(?:export|pub|async|default) )*(?:def|class|function|func|fn|struct|impl) ")
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*\)")
-_MARKS = re.compile(r"^\s*(?:#+|=+|=head\d|[-:>]|\.\. [\w:]+::)\s|\s#+$|`|\*\*(?=\w+[^,)]*\*\*)|\*\*$|¶")
+_MARKS = re.compile(
+    r"^\s*(?:#+|=+|=head\d|=item|[-:>]|\.\. [\w:]+::)\s|\s#+$|`|\*\*(?=\w+[^,)]*\*\*)|\*\*$|¶"
+)
 _OFFSET = re.compile(r"@(?=\d)")
 _SAMPLE = 50_000
 # Text with more blocks than this is read in longer runs, which bounds the memory that it takes.
@@ -32,6 +35,16 @@ _MAX_RUN_LINES = 200
 
 def spans_of(document: Document, check: Callable[[], None] = lambda: None) -> Iterable[Span]:
     return document.spans or _Scanner(document.text, check).spans()
+
+
+def is_prose(text: str) -> bool:
+    sample = text[:_SAMPLE]
+    return len(_SMALL_WORD.findall(sample)) > 0.07 * len(sample.split()) and not _is_source(sample)
+
+
+def _is_source(text: str) -> bool:
+    sample = _FENCED.sub("", text[:_SAMPLE])
+    return len(_SOURCE_LINE.findall(sample)) > 0.12 * len(_LINE.findall(sample))
 
 
 class _Line:
@@ -50,8 +63,7 @@ class _Scanner:
         self._check = check
         self._nesting = Nesting(tolerance=1)
         self._underlines: list[str] = []
-        sample = _FENCED.sub("", text[:_SAMPLE])
-        self._is_source = len(_SOURCE_LINE.findall(sample)) > 0.12 * len(_LINE.findall(sample))
+        self._is_source = _is_source(text)
 
     def spans(self) -> Iterator[Span]:
         position = count = 0
@@ -127,7 +139,9 @@ class _Scanner:
         line = run[0]
         if line.indent > 3 or len(line.text) > 300:
             return 0, 0
-        if marked := _MARKED_HEADING.match(line.text):
+        marked = _MARKED_HEADING.match(line.text)
+        # An indented `#` is a comment in an example.
+        if marked and not line.indent:
             return len(marked[1]) if marked[1] else int(marked[2]), 1
         if len(run) > 1 and _UNDERLINE.match(run[1].text) and not _UNDERLINE.match(line.text):
             if run[1].text[0] not in self._underlines:
@@ -175,7 +189,7 @@ def _block(run: list[_Line], following: _Line | None) -> tuple[SpanKind, int]:
 
 
 def _continues(line: _Line) -> bool:
-    return not (_BULLET.match(line.text) or _MARKED_HEADING.match(line.text))
+    return not (_BULLET.match(line.text) or (not line.indent and _MARKED_HEADING.match(line.text)))
 
 
 def _count_while(run: list[_Line], belongs: Callable[[_Line], bool], count: int = 1) -> int:

@@ -18,6 +18,9 @@ _SHINGLE_WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
 _OPTION = re.compile(r" *(?:[-*] )?(?:`|--?[A-Za-z])")
 _REPEATED_SHARE = 0.6
 _LEAST_ROOM = 20
+# The shares of a sentence's chance that its neighbours get as well.
+_RUNS_ON = 0.08
+_ANNOUNCED = 0.3
 
 
 def choose(
@@ -43,7 +46,7 @@ class _Choice:
         self, pages: Sequence[Units], chances: dict[tuple[int, int], float], max_length: int
     ) -> None:
         self._pages = pages
-        self._chances = chances
+        self._chances = _spread(pages, chances)
         self._max_length = max_length
         # Every passage is charged for a separator, which the first does not need.
         self._room = max_length + len(SEPARATOR)
@@ -153,6 +156,23 @@ def _company(units: Units, unit: int) -> set[int]:
     elif role in (Role.PROSE, Role.ITEM) and _OPTION.match(units.text, units.starts[block[0]]):
         company.add(block[0])
     return company
+
+
+def _spread(pages: Sequence[Units], chances: dict[tuple[int, int], float]) -> dict[tuple[int, int], float]:
+    """An answer may run on into the next sentence, or into the example that a colon announces."""
+    spread = defaultdict(float, chances)
+    for (page, unit), chance in chances.items():
+        units = pages[page]
+        if units.roles[unit] not in (Role.PROSE, Role.ITEM) or chance < _LEAST_CHANCE:
+            continue
+        block = units.block_of(unit)
+        for other in (unit - 1, unit + 1):
+            if other in block:
+                spread[page, other] += chance * _RUNS_ON
+        announces = units.text[units.ends[unit] - 1] in ":：" and unit + 1 < len(units)
+        if announces and units.entries[unit + 1] == units.entries[unit]:
+            spread[page, unit + 1] += chance * _ANNOUNCED
+    return spread
 
 
 def _shingles(text: str) -> set[tuple[str, ...]]:

@@ -5,23 +5,84 @@ import re
 from collections import Counter, defaultdict
 from heapq import nlargest
 from itertools import pairwise
+from typing import NamedTuple
 
-from ddg_worker.reading.passages.matching import Matches
+from ddg_worker.reading.passages.matching import Matches, Sighting
 from ddg_worker.reading.passages.question import Form
 from ddg_worker.reading.passages.units import Role, Units
 from ddg_worker.reading.passages.words import words
 
-FEATURES = (
-    "own", "own_exact", "own_named", "own_placed", "own_count", "rarest", "previous", "next",
-    "with_previous", "with_next", "window", "block", "block_placed", "entry", "entry_placed",
-    "name", "name_precision", "name_literal", "path", "summary", "lead_summary", "lead_entry", "lead_name",
-    "literal", "phrase", "closeness", "opening", "length", "is_lead", "is_block_start", "depth_in_entry",
-    "in_definition", "is_heading", "is_term", "is_code", "is_row", "is_item", "is_pointer", "wanted_kind",
-    "position", "no_match",
-)  # fmt: skip
+
+class Features(NamedTuple):
+    """Unless it says otherwise, each is the share of the question that is found in some stretch of text."""
+
+    own: float
+    own_squared: float
+    own_exact: float
+    # With the name of its entry, and with all the names that it stands under.
+    own_named: float
+    own_placed: float
+    # As a plain count of clues, and as the weightiest alone.
+    own_count: float
+    rarest: float
+    previous: float
+    following: float
+    with_previous: float
+    with_following: float
+    with_three_previous: float
+    window: float
+    block: float
+    block_placed: float
+    entry_score: float
+    entry_placed: float
+    name: float
+    name_literal: float
+    # How much of the name is asked for.
+    name_precision: float
+    path: float
+    # The name with the sentence after it, which is the entry's lead.
+    summary: float
+    # A lead speaks for its whole entry. These are 0 for any other unit.
+    lead_score: float
+    lead_peak: float
+    lead_precision: float
+    lead_literal: float
+    # In clues that stand side by side as they were asked, close together, or at the very start.
+    phrase: float
+    closeness: float
+    opening: float
+    # The rest describe the unit.
+    density: float
+    length: float
+    depth_in_entry: float
+    position: float
+    is_lead: bool
+    opens_block: bool
+    in_definition: bool
+    is_heading: bool
+    is_term: bool
+    is_code: bool
+    is_row: bool
+    is_pointer: bool
+    is_aside: bool
+    is_wanted_kind: bool
+
+
+class _EntryMeasures(NamedTuple):
+    score: float = 0
+    placed: float = 0
+    precision: float = 0
+    summary: float = 0
+    peak: float = 0
+
 
 # A line of a table of contents, an index or a list of links.
 _POINTER = re.compile(r"\]\(\w+:|\. ?\. ?\.\s*\d+$|^\W*See (?:also )?\S")
+_ASIDE = re.compile(
+    r"^\W*(?:(?:New|Changed|Added) in|Availability|Examples?\b|For example)|[Dd]eprecated|[Oo]bsolete"
+)
+_ASKS_FOR_CODE = re.compile(r"\b(?:example|snippet|sample code|syntax|synopsis)|예제|示例", re.IGNORECASE)
+_DEEP = 20
 # What a kind of question is answered with.
 _KINDS = [
     (re.compile(asked, re.IGNORECASE), re.compile(given))
@@ -48,6 +109,7 @@ class Evidence:
         self._units = units
         self._matches = matches
         self._wanted = [given for asked, given in _KINDS if asked.search(query)]
+        self._wants_code = _ASKS_FOR_CODE.search(query) is not None
         self._literals = 0
         self.own: defaultdict[int, int] = defaultdict(int)
         for bit, sighting in enumerate(matches.sightings):
@@ -66,8 +128,7 @@ class Evidence:
             if unit < units.entry_bodies[entry]:
                 self._names[entry] |= mask
         self._paths = {0: 0}
-        self._of_entry: dict[int, tuple[float, ...]] = {}
-        self._page = page
+        self._of_entry: dict[int, _EntryMeasures] = {}
 
     def context(self, unit: int) -> int:
         """The sightings in the unit's block, its neighbours, and the names that it stands under."""
@@ -108,59 +169,69 @@ class Evidence:
             found.update(unit for unit in range(first, min(last, len(units))) if units.entries[unit] == entry)
         return sorted(unit for unit in found if units.roles[unit] != Role.FENCE)
 
-    def features(self, unit: int) -> tuple[float, ...]:
-        """In the order of `FEATURES`."""
-        units, share = self._units, self._matches.share
+    def features(self, unit: int) -> Features:
+        units, matches, share = self._units, self._matches, self._matches.share
         text, role, entry = units.text_of(unit), units.roles[unit], units.entries[unit]
         own, previous, following = self.own[unit], self._beside(unit, -1), self._beside(unit, 1)
+        earlier = previous | self._beside(unit, -2)
         name, path, block = self._names[entry], self._path(entry), self._blocks[units.blocks[unit]]
         in_block = units.block_of(unit)
         block_spread = 1 + (units.ends[in_block[-1]] - units.starts[in_block[0]]) / 4000
-        entry_score, entry_placed, precision, summary = self._entry(entry)
-        depth = max(unit - units.entry_bodies[entry], 0) if entry else 20
+        measures = self._entry(entry)
+        depth = unit - units.entry_bodies[entry] if self._is_part(entry) else _DEEP
         is_lead = depth == 0
-        best = list(self._matches.best(own))
-        return (
-            share(own),
-            share(own & self._matches.exact),
-            share(own | name),
-            share(own | path),
-            len(best) / len(self._matches.clues),
-            max((each.weight for each in best), default=0) / self._matches.total,
-            share(previous),
-            share(following),
-            share(own | previous | name),
-            share(own | following | name),
-            share(own | previous | following | self._beside(unit, -2) | path),
-            share(block) / block_spread,
-            share(block | path) / block_spread,
-            entry_score,
-            entry_placed,
-            share(name),
-            precision,
-            share(name & self._literals),
-            share(path),
-            summary,
-            is_lead * summary,
-            is_lead * entry_score,
-            is_lead * precision,
-            share(own & self._literals),
-            *self._word_order(text, own),
-            math.log(len(text) + 10) / 5,
-            is_lead,
-            unit == in_block[0],
-            math.log1p(min(depth, 20)) / 3,
-            units.is_definition(entry),
-            role == Role.HEADING,
-            role == Role.TERM,
-            role == Role.CODE,
-            role in (Role.ROW, Role.HEADER),
-            role == Role.ITEM,
-            _POINTER.search(text) is not None,
-            any(given.search(text) for given in self._wanted),
-            unit / len(units),
-            not own,
+        best = list(matches.best(own))
+        phrase, closeness, opening = self._word_order(text, best)
+        return Features(
+            own=share(own),
+            own_squared=share(own | name) ** 2,
+            own_exact=share(own & matches.exact),
+            own_named=share(own | name),
+            own_placed=share(own | path),
+            own_count=len(best) / len(matches.clues),
+            rarest=max((each.weight for each in best), default=0) / matches.total,
+            previous=share(previous),
+            following=share(following),
+            with_previous=share(own | previous | name),
+            with_following=share(own | following | name),
+            with_three_previous=share(own | earlier | self._beside(unit, -3)),
+            window=share(own | earlier | following | path),
+            block=share(block) / block_spread,
+            block_placed=share(block | path) / block_spread,
+            entry_score=measures.score,
+            entry_placed=measures.placed,
+            name=share(name),
+            name_literal=share(name & self._literals),
+            name_precision=measures.precision,
+            path=share(path),
+            summary=measures.summary,
+            lead_score=is_lead * measures.score,
+            lead_peak=is_lead * measures.peak,
+            lead_precision=is_lead * measures.precision,
+            lead_literal=is_lead * share(name & self._literals),
+            phrase=phrase,
+            closeness=closeness,
+            opening=opening,
+            density=min(2 * sum(len(each.text) for each in best) / (len(text) + 20), 1),
+            length=math.log(len(text) + 10) / 5,
+            depth_in_entry=math.log1p(min(max(depth, 0), _DEEP)) / 3,
+            position=unit / len(units),
+            is_lead=is_lead,
+            opens_block=unit == in_block[0],
+            in_definition=units.is_definition(entry),
+            is_heading=role == Role.HEADING,
+            is_term=role == Role.TERM,
+            is_code=role == Role.CODE and not self._wants_code,
+            is_row=role in (Role.ROW, Role.HEADER),
+            is_pointer=_POINTER.search(text) is not None,
+            is_aside=not self._wants_code and _ASIDE.search(text) is not None,
+            is_wanted_kind=any(given.search(text) for given in self._wanted)
+            or (role == Role.CODE and self._wants_code),
         )
+
+    def _is_part(self, entry: int) -> bool:
+        """An article with nothing but a title is one entry, which then tells its units nothing."""
+        return entry > 0 and self._units.entry_lengths[entry] < max(0.8 * len(self._units.text), 2000)
 
     def _beside(self, unit: int, step: int) -> int:
         units, other = self._units, unit + step
@@ -178,21 +249,23 @@ class Evidence:
             self._paths[entry] = self._names[entry] | self._path(self._units.entry_parents[entry])
         return self._paths[entry]
 
-    def _entry(self, entry: int) -> tuple[float, ...]:
-        """Its BM25 score, its share with its path, how much of its name is asked for, its summary's share."""
+    def _entry(self, entry: int) -> _EntryMeasures:
         if entry not in self._of_entry:
-            self._of_entry[entry] = self._measure_entry(entry) if entry else (0, 0, 0, 0)
+            self._of_entry[entry] = self._measure_entry(entry) if self._is_part(entry) else _EntryMeasures()
         return self._of_entry[entry]
 
-    def _measure_entry(self, entry: int) -> tuple[float, ...]:
+    def _measure_entry(self, entry: int) -> _EntryMeasures:
         units, matches = self._units, self._matches
         first, body, length = units.entry_firsts[entry], units.entry_bodies[entry], units.entry_lengths[entry]
         counts: Counter[int] = Counter()
+        peak = 0.0
         for unit in range(first, min(first + 60, len(units))):
             if units.entries[unit] != entry:
                 break
             if mask := self.own.get(unit):
                 counts.update(each.clue for each in matches.best(mask))
+                peak = max(peak, matches.share(mask))
+        # BM25, with a unit for an occurrence.
         damping = 0.5 + length / 1500
         score = sum(
             each.weight * counts[each.clue] / (counts[each.clue] + damping)
@@ -206,14 +279,13 @@ class Evidence:
             asked = sum(len(each.text) for each in matches.best(self._names[entry]) if each.text[:-1] in name)
             precision = min(asked / (sum(map(len, words(name))) or len(name) or 1), 1)
         summary = matches.share(self._names[entry] | self._beside(body - 1, 1))
-        return 2 * score / matches.total, placed, precision, summary
+        return _EntryMeasures(2 * score / matches.total, placed, precision, summary, peak)
 
-    def _word_order(self, text: str, mask: int) -> tuple[float, float, float]:
-        """The shares of clues that stand side by side as asked, close together, and at the very start."""
+    def _word_order(self, text: str, sightings: list[Sighting]) -> tuple[float, float, float]:
         text = text.lower()
         places = sorted(
             (place, each.clue, len(each.text), each.weight / self._matches.total)
-            for each in self._matches.best(mask)
+            for each in sightings
             # A stem's last letter may differ from the word's.
             if (place := text.find(each.text.lower().removesuffix("i"))) >= 0
         )

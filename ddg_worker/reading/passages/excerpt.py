@@ -12,8 +12,10 @@ _ELLIPSIS = "\n…\n"
 # Past this, the next quotation from a definition gets an offset of its own.
 _MAX_ELISION = 3000
 _MAX_GAP = 100
-_MAX_TITLE = 60
-_MAX_PATH = 64
+_MAX_TITLE = 50
+# The first label sets the scene, and the others only tell their places apart.
+_MAX_FIRST_PATH = 90
+_MAX_PATH = 56
 _BRACKETS = str.maketrans("[]", "()")
 
 
@@ -21,7 +23,7 @@ class Excerpt:
     def __init__(self, units: Units) -> None:
         self._units = units
         self._chosen: list[int] = []
-        self._paths: dict[int, str] = {0: ""}
+        self._paths: dict[int, tuple[str, ...]] = {0: ()}
 
     def __contains__(self, unit: int) -> bool:
         place = bisect_left(self._chosen, unit)
@@ -51,7 +53,7 @@ class Excerpt:
         for unit in self._chosen:
             joint = self._continuation(before, unit)
             if joint is None:
-                labels.append(self._label(unit, self._units.starts[unit]))
+                labels.append(self._label(unit, self._units.starts[unit], is_first=before is None))
                 bodies.append([])
             bodies[-1] += joint or "", self._units.text_of(unit)
             before = unit
@@ -78,7 +80,9 @@ class Excerpt:
 
     def _joint(self, before: int | None, unit: int) -> str:
         joint = self._continuation(before, unit)
-        return f"{SEPARATOR}{self._label(unit, self._units.starts[unit])}\n" if joint is None else joint
+        if joint is None:
+            return f"{SEPARATOR}{self._label(unit, self._units.starts[unit], is_first=before is None)}\n"
+        return joint
 
     def _continuation(self, before: int | None, unit: int) -> str | None:
         """What stands between two units of one passage, or None if the second starts another."""
@@ -91,37 +95,41 @@ class Excerpt:
             return None
         gap = units.starts[unit] - units.ends[before]
         entry = units.entries[unit]
-        if entry != units.entries[before] and self._path(units.entry_parents[entry]) != self._path_of(before):
+        previous = units.entries[before]
+        # A term may follow its parent's text or a fellow term's.
+        beside = units.entry_parents[previous] if units.is_definition(previous) else previous
+        if entry != previous and units.entry_parents[entry] not in (previous, beside):
             return None
         if unit == before + 1 and gap <= _MAX_GAP:
             return units.text[units.ends[before] : units.starts[unit]]
-        if entry != units.entries[before]:
+        if entry != previous:
             return None
         if units.block_headers[units.blocks[unit]] == units.block_headers[units.blocks[before]]:
             is_whole = units.roles[unit] not in (Role.PROSE, Role.ITEM) and units.roles[before] != Role.CODE
             return _ELLIPSIS if is_whole or units.roles[unit] == Role.FENCE or gap < _MAX_ELISION else None
         return _ELLIPSIS if units.is_definition(entry) and gap < _MAX_ELISION else None
 
-    def _label(self, unit: int, offset: int) -> str:
-        page = self._units.page_of(unit)
-        place = f"page {page}" if page else self._path_of(unit)
-        return f"[@{offset} {place}]" if place else f"[@{offset}]"
+    def _label(self, unit: int, offset: int, *, is_first: bool = True) -> str:
+        if page := self._units.page_of(unit):
+            return f"[@{offset} page {page}]"
+        names = self._path(self._parent(unit))
+        if not is_first:
+            names = names[self._units.has_title and len(names) > 1 :][-2:]
+        while len(path := " > ".join(names)) > (_MAX_FIRST_PATH if is_first else _MAX_PATH):
+            names = names[1:]
+        return f"[@{offset} {path}]" if path else f"[@{offset}]"
 
-    def _path_of(self, unit: int) -> str:
-        """A term is not named above itself."""
+    def _parent(self, unit: int) -> int:
+        """The innermost entry that a label names. A term is not named above itself."""
         entry = self._units.entries[unit]
-        return self._path(self._units.entry_parents[entry] if self._units.roles[unit] == Role.TERM else entry)
+        return self._units.entry_parents[entry] if self._units.roles[unit] == Role.TERM else entry
 
-    def _path(self, entry: int) -> str:
-        """The innermost names that fit."""
+    def _path(self, entry: int) -> tuple[str, ...]:
         if entry not in self._paths:
             units = self._units
             title = heading_title(units.text_of(units.entry_firsts[entry]), _MAX_TITLE)
             if units.is_definition(entry):
                 title = title.partition("(")[0].strip() or title
             outer = self._path(units.entry_parents[entry])
-            path = " > ".join(filter(None, (outer, title.translate(_BRACKETS).replace(" > ", " › "))))
-            while len(path) > _MAX_PATH:
-                path = path.partition(" > ")[2]
-            self._paths[entry] = path
+            self._paths[entry] = (*outer, title.translate(_BRACKETS)) if title else outer
         return self._paths[entry]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,10 +11,9 @@ from ddg_worker.reading.passages.index import Index
 from ddg_worker.reading.passages.question import Clue, Form
 
 # How far each kind of stand-in counts for the word itself.
-_SYNONYM = 0.55
 _LONGER_FORM = 0.6
 _COMPOUND = 0.45
-_MAX_STAND_INS = 14
+_MAX_STAND_INS = 20
 # A lone character that is this common costs much time and tells nothing.
 _COMMON_CHARACTER = 300
 # A stand-in for a clue is of no use when it is this common.
@@ -25,7 +25,8 @@ class Sighting(NamedTuple):
 
     clue: int
     text: str
-    is_exact: bool
+    # 1 for the clue itself.
+    trust: float
     weight: float
     # For each page, the units that hold it.
     units: list[set[int]]
@@ -40,7 +41,7 @@ class Matches:
         self._unit_count = sum(len(index.units) for index in indexes)
         self._joined = self._joined_words()
         self.sightings = [each for number in range(len(clues)) for each in self._sightings(number)]
-        self.exact = sum(1 << bit for bit, each in enumerate(self.sightings) if each.is_exact)
+        self.exact = sum(1 << bit for bit, each in enumerate(self.sightings) if each.trust == 1)
         self._bits_of_clue = [0] * len(clues)
         for bit, each in enumerate(self.sightings):
             self._bits_of_clue[each.clue] |= 1 << bit
@@ -65,20 +66,20 @@ class Matches:
 
     def rarity(self, count: int) -> float:
         # A short page is taken as a sample of a longer one, or none of its words would be rare.
-        return math.log((self._unit_count + 20) / (count + 0.5))
+        return math.log((self._unit_count + 20) / (count + 2))
 
     def _sightings(self, number: int) -> list[Sighting]:
         clue = self.clues[number]
         exact = [self._find(index, clue) for index in self._indexes]
         count = sum(map(len, exact))
         rarity = self.rarity(count)
-        found = [Sighting(number, clue.text, True, clue.weight * rarity, exact)] if count else []
+        found = [Sighting(number, clue.text, 1, clue.weight * rarity, exact)] if count else []
         stand_ins = []
-        for text, trust in self._stand_ins(number).items():
+        for text, trust in self._stand_ins(number, is_absent=not count).items():
             units = [index.vocabulary.units(text) for index in self._indexes]
             if 0 < (others := sum(map(len, units))) < _COMMON_STAND_IN:
                 weight = clue.weight * trust * min(rarity, self.rarity(others + count // 2))
-                stand_ins.append(Sighting(number, text, trust == 1, weight, units))
+                stand_ins.append(Sighting(number, text, trust, weight, units))
         return sorted(found + stand_ins, key=lambda each: (-each.weight, each.text))[:_MAX_STAND_INS]
 
     def _find(self, index: Index, clue: Clue) -> set[int]:
@@ -87,7 +88,7 @@ class Matches:
         if clue.form is Form.CHARACTERS:
             if (
                 len(clue.text) == 1
-                and not clue.is_telling
+                and len(self.clues) > 3
                 and index.units.text.count(clue.text) > _COMMON_CHARACTER
             ):
                 return set()
@@ -100,26 +101,42 @@ class Matches:
         return next(filter(None, searches), set())
 
     def _joined_words(self) -> dict[int, dict[str, float]]:
-        """What two neighbouring words may be written as: "time zone" as `timezone`."""
+        """What neighbouring words may be written as: "time zone" as `timezone`, or three as an acronym."""
         joined: dict[int, dict[str, float]] = {}
         for (number, first), (_, second) in pairwise(enumerate(self.clues)):
             if first.form is second.form is Form.WORD:
-                forms = dict.fromkeys(thesaurus.related(f"{first.text} {second.text}"), _SYNONYM)
+                forms = dict(thesaurus.stand_ins(f"{first.text} {second.text}"))
                 forms |= {first.text + second.text: 1, f"{first.text}e{second.text}": 1}
                 joined.setdefault(number, {}).update(forms)
                 joined.setdefault(number + 1, {}).update(forms)
+        for start in range(len(self.clues)):
+            for end in range(start + 3, min(start + 5, len(self.clues)) + 1):
+                run = self.clues[start:end]
+                initials = "".join(clue.text[0] for clue in run)
+                if all(clue.form is Form.WORD for clue in run) and self._is_acronym(initials):
+                    for number in range(start, end):
+                        joined[number][initials] = _LONGER_FORM
         return joined
 
-    def _stand_ins(self, number: int) -> dict[str, float]:
+    def _is_acronym(self, letters: str) -> bool:
+        return any(
+            letters.upper() in index.units.text_of(min(units))
+            for index in self._indexes
+            if (units := index.vocabulary.units(letters))
+        )
+
+    def _stand_ins(self, number: int, *, is_absent: bool) -> dict[str, float]:
         clue = self.clues[number]
         if clue.form is not Form.WORD:
             return {}
         word = clue.text
         trusts: dict[str, float] = {}
-        if len(word) > 2 and word.isalpha() and clue.is_telling:
+        if len(word) > 2 and word.isalpha() and clue.telling:
             for index in self._indexes:
                 trusts |= _similar(index, word)
-        trusts |= dict.fromkeys(thesaurus.related(word), _SYNONYM)
+                if is_absent and len(word) > 5:
+                    trusts |= _respelt(index, word)
+        trusts |= thesaurus.stand_ins(word)
         trusts |= self._joined.get(number, {})
         for other in self.clues:
             trusts.pop(other.text, None)
@@ -130,12 +147,22 @@ def _similar(index: Index, word: str) -> dict[str, float]:
     """Other forms of the word, in any language that inflects at the end, and names that are built on it."""
     trusts = {}
     if len(word) > 3:
-        trusts = dict.fromkeys(index.vocabulary.ending_with(word), _COMPOUND)
+        trusts = dict.fromkeys(
+            index.vocabulary.ending_with(word), _LONGER_FORM if len(word) > 5 else _COMPOUND
+        )
     root = word[: max(5 if word.isascii() else 4, len(word) - 3)]
     for form in index.vocabulary.starting_with(root):
         if form.startswith(word):
             if len(word) > 3 or len(form) > 5:
                 trusts[form] = _LONGER_FORM if len(word) > 4 else _COMPOUND
-        elif len(form) - len(root) <= 4:
-            trusts[form] = _LONGER_FORM if word.startswith(form) or not word.isascii() else _COMPOUND
-    return trusts
+        elif word.startswith(form) or (not word.isascii() and len(form) - len(root) <= 4):
+            trusts[form] = _LONGER_FORM
+        elif len(form) - len(root) <= 4 and len(word) > 7:
+            trusts[form] = _COMPOUND
+    return {form: trust for form, trust in trusts.items() if form.isalpha()}
+
+
+def _respelt(index: Index, word: str) -> dict[str, float]:
+    """What a misspelt word may have been meant as."""
+    near = index.vocabulary.starting_with(word[:3]) | index.vocabulary.ending_with(word[-4:])
+    return dict.fromkeys(get_close_matches(word, sorted(near), n=2, cutoff=0.87), _LONGER_FORM)

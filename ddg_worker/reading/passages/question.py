@@ -9,6 +9,8 @@ from ddg_worker.reading.passages.words import UNSPACED, WORD, fold, parts, stem,
 
 _MAX_QUERY = 1000
 _MAX_CLUES = 64
+# How telling a name from code is: a page that has it is about the question, whatever else was asked.
+DECISIVE = 2.0
 
 _STOP_WORDS = word_set("""
     a about am an and are as at be been being but by can could did do does doing don doesn for from had has
@@ -27,10 +29,16 @@ _WEAK_WORDS = word_set("""
 """)
 # After one of these, a stop word is a keyword: "the with statement".
 _CONSTRUCTS = word_set("block builtin clause expression keyword loop operator statement")
+_NEVER_KEYWORDS = word_set("a an the this that which what")
 _TOKEN = re.compile(rf"([{UNSPACED}]+)|[^\s{UNSPACED}，。？！、：；（）「」『』《》“”‘’]+")
 _QUOTED = re.compile(r"([`'\"])(.+)\1[?.,]?")
 _NAME = re.compile(r"\w[-_./:]+\w|^[-+$%@.\\/:_#&*<]+[\w{(]|[^\W_][_+#]+$|\w[=(\[]")
 _OPERATOR = re.compile(r"[-+*/%<>=!&|^~@#$?:\\\[\]{}(.]+")
+_PUNCTUATION = word_set("- -- ? . : ( ! ?? ... & /")
+_PHRASE = re.compile(r"[^\W_]+(?:[-/][^\W_]+)+|[\d.:]+|(?:\w\.)+\w")
+# The name in `name=value` or `name(argument)`.
+_HEAD = re.compile(r"[-\w.]*\w(?=[=(\[])")
+_CAMEL_CASE = re.compile(r"[a-z]{2}[A-Z][a-z]{2}")
 _ASKING = re.compile(
     "為什麼|为什么|什麼|什么|甚麼|怎麼|怎么|怎樣|怎样|如何|哪[一個个些裡里位種种]*|請問|请问|多少|[誰谁嗎吗呢]|"
     "[でま]すか|どうやって|どのよう[にな]|どうすれば|なぜ|どこ|いつ|とは|(?<![幾几任])何"
@@ -44,7 +52,8 @@ _KOREAN_ENDING = re.compile(
     "|[합됩입습]니[까다]|(?:에서|에게|으로|부터|까지|에|로|와|과)[는의도]?|[은는이가을를의도한된할될]|이?란)$"
 )
 _HANGUL = re.compile("[가-힣]")
-_HIRAGANA = re.compile("[ぁ-ゟ]+|[的了是在和]")
+_GRAMMAR = re.compile("[ぁ-ゟ的了是在和]")
+_HIRAGANA = re.compile("[ぁ-ゟ]{3,}")
 
 
 class Form(Enum):
@@ -60,8 +69,8 @@ class Clue(NamedTuple):
     form: Form
     # Its share of a whole word's say.
     weight: float = 1.0
-    # Whether finding it shows that the page is about the question.
-    is_telling: bool = True
+    # How far finding it shows that the page is about the question, counted in words.
+    telling: float = 1.0
 
 
 def clues(query: str) -> list[Clue]:
@@ -85,26 +94,32 @@ def _spaced(token: str, following: str, *, is_alone: bool, is_shouted: bool) -> 
     name = quoted[2] if quoted else _bare(token)
     words = WORD.findall(name)
     is_literal = bool(_NAME.search(name)) if words else bool(_OPERATOR.fullmatch(name))
-    if is_literal and (quoted or is_alone or name not in "-?.:(!"):
-        # A hyphenated phrase is less of a name than a flag is.
-        is_phrase = name.replace("-", "").isalpha() and name[0] != "-"
-        yield Clue(name, Form.LITERAL, 0.5 if is_phrase else 1.0)
-        if head := re.match(r"[-\w.]*\w(?=[=(\[])", name):
-            yield Clue(head[0], Form.LITERAL)
-    is_keyword = bool(quoted) or following in _CONSTRUCTS or token.rstrip("?.,").endswith("()")
+    if is_literal and (quoted or is_alone or name not in _PUNCTUATION):
+        is_phrase = _PHRASE.fullmatch(name) is not None
+        yield Clue(name, Form.LITERAL, *((0.5, 0.2) if is_phrase else (1, DECISIVE if words else 1)))
+        if head := _HEAD.match(name):
+            yield Clue(head[0], Form.LITERAL, 1, DECISIVE if _NAME.search(head[0]) else 1)
+    is_code = token.startswith("`") or token.rstrip("?.,").endswith("()")
+    is_keyword = is_code or bool(quoted) or following in _CONSTRUCTS
     is_keyword |= len(name) > 1 and name.isupper() and not is_shouted
-    weight = 0.7 if is_literal else 1.0
     for word in words:
         plain = fold(word)
         if plain in _STOP_WORDS:
-            if is_keyword and len(words) == 1 and plain not in ("the", "a", "an", "this", "which", "what"):
+            if is_keyword and len(words) == 1 and plain not in _NEVER_KEYWORDS:
                 yield Clue(word, Form.LITERAL)
-        elif len(word) > 1 or not is_literal:
-            is_weak = plain in _WEAK_WORDS and not (is_keyword or is_alone)
-            yield Clue(stem(word), Form.WORD, weight * (0.6 if is_weak else 1), not is_weak and len(word) > 1)
-            for part in parts(word):
-                if fold(part) not in _STOP_WORDS:
-                    yield Clue(stem(part), Form.WORD, 0.4, is_telling=len(part) > 3)
+        elif plain in _WEAK_WORDS and not (is_keyword or is_alone):
+            yield Clue(stem(word), Form.WORD, 0.5, 0)
+        elif is_literal:
+            if len(word) > 1:
+                yield Clue(stem(word), Form.WORD, 0.7, 1 if len(words) == 1 else 0.6)
+        else:
+            is_name = is_code or _CAMEL_CASE.search(word)
+            yield Clue(
+                stem(word), Form.WORD, 1, DECISIVE if is_name else 1 if len(word) > 1 or is_alone else 0.2
+            )
+        for part in parts(word):
+            if fold(part) not in _STOP_WORDS:
+                yield Clue(stem(part), Form.WORD, 0.4, 0.3)
 
 
 def _bare(token: str) -> str:
@@ -115,22 +130,26 @@ def _bare(token: str) -> str:
 
 
 def _korean(word: str) -> Iterator[Clue]:
+    """A word's meaning is at its start, and its grammar at its end."""
     if _KOREAN_ASKING.fullmatch(word):
         return
     root = _KOREAN_ENDING.sub("", word)
     if len(root) == 1:
-        yield Clue(root, Form.CHARACTERS, 0.4, is_telling=root == word)
+        yield Clue(root, Form.CHARACTERS, 0.4, 0.2)
     for start in range(len(word) - 1):
-        in_root = start + 2 <= len(root)
-        weight = (1.0 if start == 0 else 0.6) if in_root else (0.6 if start == 0 else 0.2)
-        yield Clue(word[start : start + 2], Form.CHARACTERS, weight, is_telling=in_root or start == 0)
+        if start + 2 <= len(root):
+            weight, telling = (0.6, 0.3) if start else (1, 1)
+        else:
+            weight, telling = (0.2, 0) if start else (0.6, 0.3)
+        yield Clue(word[start : start + 2], Form.CHARACTERS, weight, telling)
 
 
 def _unspaced(run: str) -> Iterator[Clue]:
+    """With no dictionary, each character may be a word, and so may each pair."""
     for piece in _ASKING.split(run):
         for start, character in enumerate(piece):
-            if not _HIRAGANA.match(character):
-                yield Clue(character, Form.CHARACTERS, 0.4, is_telling=len(run) == 1)
+            if not _GRAMMAR.match(character):
+                yield Clue(character, Form.CHARACTERS, 0.4, 1 if len(run) == 1 else 0.25)
             if len(pair := piece[start : start + 2]) == 2:
-                is_grammar = _HIRAGANA.search(pair) is not None
-                yield Clue(pair, Form.CHARACTERS, 0.4 if is_grammar else 0.7, not is_grammar or run == pair)
+                is_grammar = _GRAMMAR.search(pair) and not _HIRAGANA.fullmatch(run)
+                yield Clue(pair, Form.CHARACTERS, *((0.4, 0) if is_grammar else (0.7, 0.35)))

@@ -8,7 +8,7 @@ from operator import mul
 from pathlib import Path
 from typing import NamedTuple
 
-from ddg_worker.reading.passages.evidence import Evidence
+from ddg_worker.reading.passages.evidence import Evidence, Features
 from ddg_worker.reading.passages.index import Index
 from ddg_worker.reading.passages.matching import Matches
 from ddg_worker.reading.passages.question import clues
@@ -16,6 +16,8 @@ from ddg_worker.reading.passages.relevance import is_relevant
 
 WEIGHTS_FILE = Path(__file__).parent.with_name("passage_weights.json")
 _SEEDS = 40
+# Above 1, it doubts the ranking a little, which spreads the budget over more places.
+_TEMPERATURE = 1.3
 _MAX_SEEDS = 1200
 _CHARACTERS_PER_SEED = 250
 
@@ -23,7 +25,7 @@ _CHARACTERS_PER_SEED = 250
 class Candidate(NamedTuple):
     page: int
     unit: int
-    features: tuple[float, ...]
+    features: Features
     # The text of its weightiest clue, around which to cut it if it is too long.
     focus: str
 
@@ -36,7 +38,7 @@ def candidates(indexes: Sequence[Index], query: str, max_length: int) -> list[Ca
     for page, index in enumerate(indexes):
         evidence = Evidence(index.units, matches, page, query)
         units = evidence.candidates(count)
-        if is_relevant(matches, page, {evidence.context(unit) for unit in units}):
+        if is_relevant(matches, page, len(index.units), {evidence.context(unit) for unit in units}):
             for unit in units:
                 best = max(matches.best(evidence.own[unit]), key=lambda each: each.weight, default=None)
                 found.append(Candidate(page, unit, evidence.features(unit), best.text if best else ""))
@@ -55,7 +57,7 @@ class Network(NamedTuple):
         """Relative to the best candidate's, which is 1."""
         scores = [self._score(each.features) for each in found]
         best = max(scores, default=0)
-        return [math.exp(score - best) for score in scores]
+        return [math.exp((score - best) / _TEMPERATURE) for score in scores]
 
     def _score(self, features: Sequence[float]) -> float:
         score: float = sum(map(mul, self.direct, features))

@@ -8,21 +8,22 @@ import re
 import sys
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from itertools import chain, pairwise
 
 from ddg_worker.reading.document import Document, Span
 from ddg_worker.reading.passages.cutting import LONGEST, line_runs, sentences
-from ddg_worker.reading.plain import spans_of
+from ddg_worker.reading.plain import is_prose, spans_of
 
 _TABLE_HEADER = re.compile(r"[^\n]*\n[ |:]*-{3}[-|: ]*(?=\r?\n)")
 _ROW = re.compile(r"[^\n]+")
 _OPENING_FENCE = re.compile(r" *(?:```|~~~)[^\n]{0,80}(?=\n)")
 _CLOSING_FENCE = re.compile(r"(?<=\n) *(?:`{3,}|~{3,})$")
 # Manuals often set a signature as a plain paragraph above its description.
-_SIGNATURE = re.compile(r"`|--?[A-Za-z]|=item |\*\*|[\w.:]+ ?\(.*\)|[A-Z]{2,} [\w.]+.*;$|[a-z]+_\w+")
-_DESCRIPTION = re.compile(r"[A-Z][a-z]* .{12}", re.DOTALL)
+_SURE_SIGNATURE = re.compile(r"=item |--?[A-Za-z][-\w]*(?:$|[,=]| [-<\[A-Z])|[A-Z]{2,} [\w.]+[^\n]*;(?:\n|$)")
+_SIGNATURE = re.compile(r"`|\*\*|\[?[\w.:]+ ?\(.*\)|\[?[a-z]+[-_.]\w+|[a-z][-\w ]* \[?<\w+>")
+_DESCRIPTION = re.compile(r"(?:```\n)? *[A-Z][a-z]*,? .{12}", re.DOTALL)
 # Terms nest below every heading, and a signature below any term.
 _TERM_RANK = 10
 _MAX_SIGNATURE = 240
@@ -60,9 +61,12 @@ class Units:
         self.entry_lengths = array("I", [0])
         self.page_starts, self.page_numbers = array("I"), array("I")
         self._open = [(0, 0)]
-        for span, following in pairwise(chain(spans_of(document, check), [Span(0, 0, "page")])):
+        for span, following in pairwise(
+            chain(_with_preformatted_prose(document, check), [Span(0, 0, "page")])
+        ):
             self._add_span(span, following)
         self.block_firsts.append(len(self))
+        self.has_title = self._has_title()
         del self._check, self._open
 
     def __len__(self) -> int:
@@ -94,6 +98,12 @@ class Units:
         place = bisect_right(self.page_starts, self.starts[unit])
         return self.page_numbers[place - 1] if place else 0
 
+    def _has_title(self) -> bool:
+        """Whether one heading stands over nearly all the others."""
+        tops = [entry for entry, parent in enumerate(self.entry_parents) if not parent]
+        extents = (after - entry for entry, after in pairwise([*tops, len(self.entry_parents)]))
+        return max(extents) >= 0.8 * (len(self.entry_parents) - 1)
+
     def _add_span(self, span: Span, following: Span) -> None:
         start, end, kind, level = span
         if kind == "page":
@@ -115,13 +125,15 @@ class Units:
                 self._add_block(sentences(self.text, start, end), Role.ITEM if kind == "item" else Role.PROSE)
 
     def _is_signature(self, span: Span, following: Span) -> bool:
-        return (
-            span.kind == following.kind == "paragraph"
-            and span.end - span.start < _MAX_SIGNATURE
-            and self.text[span.end - 1 : span.end] not in ".:。"
-            and _SIGNATURE.match(self.text, span.start, span.end) is not None
-            and _DESCRIPTION.match(self.text, following.start, following.end) is not None
+        text, start, end = self.text, span.start, span.end
+        if span.kind != "paragraph" or end - start > _MAX_SIGNATURE or text[end - 1 : end] in ".:。":
+            return False
+        if _SURE_SIGNATURE.match(text, start, end):
+            return True
+        is_described = following.kind != "heading" and _DESCRIPTION.match(
+            text, following.start, following.end
         )
+        return bool(is_described and _SIGNATURE.match(text, start, end))
 
     def _close(self, rank: int) -> None:
         while len(self._open) > 1 and self._open[-1][0] >= rank:
@@ -152,12 +164,10 @@ class Units:
         self.entry_bodies[entry] = len(self)
 
     def _add_code(self, start: int, end: int) -> None:
-        opening = _OPENING_FENCE.match(self.text, start, end) if end - start > LONGEST else None
-        closing = opening and _CLOSING_FENCE.search(self.text, max(opening.end(), end - 80), end)
-        if opening and closing:
-            self._add_block([opening.span()], Role.FENCE)
-            self._add_units(line_runs(self.text, opening.end(), closing.start()), Role.CODE)
-            self._add_units([closing.span()], Role.FENCE)
+        if inside := _inside_fences(self.text, start, end):
+            self._add_block([(start, inside[0])], Role.FENCE)
+            self._add_units(line_runs(self.text, *inside), Role.CODE)
+            self._add_units([(inside[1], end)], Role.FENCE)
         else:
             self._add_block(line_runs(self.text, start, end), Role.CODE)
 
@@ -191,3 +201,27 @@ class Units:
             self.blocks.append(block)
             self.entries.append(entry)
             self.entry_lengths[entry] += end - start
+
+
+def _with_preformatted_prose(document: Document, check: Callable[[], None]) -> Iterator[Span]:
+    """RFCs and man pages come as one `<pre>`, which is read as the plain text that it is."""
+    text = document.text
+    for span in spans_of(document, check):
+        inside = _inside_fences(text, span.start, span.end) if span.kind == "code" else None
+        if (
+            inside
+            and not text[span.start : inside[0]].strip("`")
+            and is_prose(listing := text[slice(*inside)])
+        ):
+            for start, end, kind, level in spans_of(Document(listing, "text"), check):
+                level += 0 if kind == "heading" else span.level
+                yield Span(inside[0] + start, inside[0] + end, kind, level)
+        else:
+            yield span
+
+
+def _inside_fences(text: str, start: int, end: int) -> tuple[int, int] | None:
+    """Where the code of a listing lies, if it is fenced and too long to be one unit."""
+    opening = _OPENING_FENCE.match(text, start, end) if end - start > LONGEST else None
+    closing = opening and _CLOSING_FENCE.search(text, max(opening.end(), end - 80), end)
+    return (opening.end(), closing.start()) if opening and closing else None
