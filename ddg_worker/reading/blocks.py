@@ -93,6 +93,8 @@ def cut(root: Element, visibility: Visibility, check: Callable[[], None]) -> Lay
     in_link = False
     linked = 0
     lead = ""
+    # The text with which the last inline element ended.
+    closed = ""
     countdown = _CHECK_EVERY
 
     def flush() -> None:
@@ -138,6 +140,7 @@ def cut(root: Element, visibility: Visibility, check: Callable[[], None]) -> Lay
                 or name in hidden_ids
                 or tag in ("noscript", "dialog")
             ):
+                check()
                 if is_gutter(node):
                     continue
                 if visibility.hides(node):
@@ -168,8 +171,11 @@ def cut(root: Element, visibility: Visibility, check: Callable[[], None]) -> Lay
                 stack.append((children, kind, style, in_link))
             elif kind <= _MARK:
                 stack.append((children, kind, style, in_link))
-                if classes and not parts:
-                    lead = classes
+                if not parts:
+                    lead = classes or lead
+                elif parts[-1] is closed and kind != _MARK and _starts_afresh(closed, node, style):
+                    parts.append(" ")
+                    styles.append(style)
                 if kind == _LINK:
                     if name := attr("name"):
                         anchors.append((name, node, len(blocks), len(parts)))
@@ -204,11 +210,22 @@ def cut(root: Element, visibility: Visibility, check: Callable[[], None]) -> Lay
                 box.end = len(blocks)
                 box.last = len(boxes) - 1
                 box = box.parent or box
+            elif parts:
+                closed = parts[-1]
     if parts:
         flush()
     box.end = len(blocks)
     box.last = len(boxes) - 1
     return layout
+
+
+def _starts_afresh(before: str, element: Element, style: Style) -> bool:
+    """Whether an inline element that touches the one before is a separate label, set apart by a style sheet."""
+    last = before[-1:]
+    if not (last.islower() or last.isdigit() or last in (")", "%")) or any(mark.tag != "a" for mark in style):
+        return False
+    first = next(element.strings, "")[:1]
+    return first.isupper() or first in ("$", "€", "£") or (first.isdigit() and not last.isdigit())
 
 
 def _ends_in_break(parts: list[str]) -> bool:

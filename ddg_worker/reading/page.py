@@ -46,7 +46,7 @@ def refuse_dense(body: bytes) -> None:
             )
 
 
-def parse(body: bytes, content_type: str, url: str, check: Callable[[], None]) -> Page:
+def parse(body: bytes, content_type: str, url: str, check: Callable[[], None], *, full: bool = False) -> Page:
     refuse_dense(body)
     charset = declared_charset(content_type) or xml_charset(body)
     tree = turbohtml.parse(body, encoding=charset, detect_encoding=True, positions=False)
@@ -59,7 +59,8 @@ def parse(body: bytes, content_type: str, url: str, check: Callable[[], None]) -
     published = metadata.published(values, found["script"], found["time"])
     restore_tex(found["math"], found["script"])
     root = tree.root or Element("html")
-    layout = _visible_layout(root, Visibility(root, found["style"]), check)
+    layers = full and any(script.attr("src") for script in found["script"])
+    layout = _visible_layout(root, Visibility(root, found["style"], layers=layers), check)
     description = values.get("og:description") or values.get("description", "")
     base_url = _base_url(found["base"], url)
     return Page(

@@ -8,6 +8,7 @@ from ddg_worker.reading import feeds, formats, obstacles
 from ddg_worker.reading.document import Document, Refresh
 from ddg_worker.reading.inline import Inline
 from ddg_worker.reading.markdown import Writer
+from ddg_worker.reading.model import Model, shipped
 from ddg_worker.reading.page import Page, parse, refuse_dense
 from ddg_worker.reading.selection import main_blocks
 
@@ -24,8 +25,12 @@ def read(
     full: bool = False,
     links: bool = False,
     check: Callable[[], None] = _carry_on,
+    model: Model | None = None,
 ) -> Document | Refresh:
-    """Read anything but a PDF. `check` is called every so often, and may raise to stop the work."""
+    """Read anything but a PDF. `check` is called every so often, and may raise to stop the work.
+
+    `model` takes the place of the shipped one, for scoring pages which that was trained on.
+    """
     kind = formats.classify(body, content_type)
     if kind != "html":
         text = formats.decode(body, content_type)
@@ -37,12 +42,12 @@ def read(
                 page = parse(listing.encode(), "text/html; charset=utf-8", url, check)
                 return write(page, range(len(page.layout.blocks)), "feed", links, check)
         return Document(text, "text")
-    page = parse(body, content_type, url, check)
+    page = parse(body, content_type, url, check, full=full)
     obstacles.refuse_challenge(page.tree, page.title, page.layout)
     if refresh := obstacles.refresh(page.metas, page.layout, url, page.base_url):
         return refresh
     obstacles.refuse_shell(page.tree, page.layout)
-    kept = range(len(page.layout.blocks)) if full else main_blocks(page, check)
+    kept = range(len(page.layout.blocks)) if full else main_blocks(page, model or shipped(), check)
     return write(page, kept, "html", links, check)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 
 from turbohtml import Element
 
@@ -27,6 +28,10 @@ _COLLAPSIBLE = re.compile(
     r"(?<![a-z])tabs?(?![a-z])|tabpane|tabcontent|tabbed|accordion|collaps|expand|toggle|spoiler|faq|answer"
     r"|panel|(?:read|show).?more|full.?(?:text|desc)"
 )
+_REST_OF_TEXT = re.compile(r"more|collaps|expand|spoiler")
+# React sends the slow parts of a page last, hidden, with a script that moves each into place.
+_STREAMED = re.compile(r"S:[0-9a-f]+")
+_LAYER = re.compile(r"display\s*:\s*none")
 _CSS_TOKEN = re.compile(r"([^{}]*)([{}])")
 _CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|$)", re.DOTALL)
 _SIMPLE_SELECTOR = re.compile(r"\s*(?:div|span|p)?([.#][\w-]+)\s*")
@@ -36,7 +41,9 @@ _MAX_SHEETS = 8
 
 
 class Visibility:
-    def __init__(self, root: Element, sheets: Iterable[Element]) -> None:
+    def __init__(self, root: Element, sheets: Iterable[Element], *, layers: bool) -> None:
+        """With `layers`, a block that has an id and is switched off inline is one that a script opens."""
+        self._layers = layers
         self._root = root
         self._controlled: set[str] | None = None
         selectors = _hiding_selectors(sheets)
@@ -65,15 +72,24 @@ class Visibility:
         return element.attr("id") in self.ids
 
     def _is_collapsed(self, element: Element) -> bool:
-        """Whether a reader can open it with a click."""
-        if element.tag in ("noscript", "dialog", "span", "a", "label"):
+        """Whether a reader can open it with a click, or the page opens it while loading."""
+        if element.tag in ("noscript", "dialog", "a", "label"):
             return False
         name = element.attr("id")
+        if element.tag == "span":
+            return _REST_OF_TEXT.search(f"{element.attr('class')} {name}".lower()) is not None
         if _COLLAPSIBLE.search(f"{element.attr('class')} {name} {element.attr('role')}".lower()):
             return True
+        if name and (
+            _STREAMED.fullmatch(name) or (self._layers and _LAYER.search(element.attr("style") or ""))
+        ):
+            return True
         parent = element.parent
-        if isinstance(parent, Element) and _COLLAPSIBLE.search((parent.attr("class") or "").lower()):
-            return element.tag != "p"
+        if element.tag != "p" and isinstance(parent, Element):
+            if _COLLAPSIBLE.search((parent.attr("class") or "").lower()):
+                return True
+            if _follows_question(element):
+                return True
         if not name:
             return False
         if self._controlled is None:
@@ -82,6 +98,16 @@ class Visibility:
                 id_ for control in controls for id_ in (control.attr("aria-controls") or "").split()
             }
         return name in self._controlled
+
+
+def _follows_question(element: Element) -> bool:
+    """Whether it is the second of a pair whose first is a question or a button that expands."""
+    before = next((node for node in islice(element.previous_siblings, 3) if isinstance(node, Element)), None)
+    if before is None or before.tag == "p":
+        return False
+    if before.attr("aria-expanded") is not None:
+        return element.tag != "ul" and not element.closest("nav, header")
+    return len(text := before.text) < 400 and text.rstrip().endswith(("?", "？")) and before.tag != "h1"
 
 
 def _hiding_selectors(sheets: Iterable[Element]) -> set[str]:

@@ -1,0 +1,136 @@
+"""Score and time page reading beside its peers: python -m benchmarks.reading PAGES FOLDS
+
+FOLDS holds the models from `python -m training.train PAGES --folds FOLDS`. Each page is read with the one
+that saw nothing from its site. Peers are included if they are installed.
+"""
+
+import argparse
+import gc
+import json
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+from statistics import fmean, median
+
+import turbohtml
+
+from ddg_worker.errors import WorkerError
+from ddg_worker.reading import model
+from ddg_worker.reading.document import Document
+from ddg_worker.reading.reader import read
+from training import corpus, score
+
+Extractor = Callable[[dict], str]
+
+
+def ours(folds: Path) -> Extractor:
+    models = [model.loads(corpus.fold_model(folds, fold).read_bytes()) for fold in range(corpus.FOLDS)]
+
+    def extract(record: dict) -> str:
+        try:
+            document = read(record["body"], corpus.CONTENT_TYPE, record["url"], model=models[record["fold"]])
+        except WorkerError:
+            return ""
+        return document.text if isinstance(document, Document) else ""
+
+    return extract
+
+
+def peers() -> dict[str, Extractor]:
+    found: dict[str, Extractor] = {}
+    if find_spec("trafilatura"):
+        import trafilatura
+
+        found["trafilatura"] = lambda record: (
+            trafilatura.extract(record["body"].decode(), output_format="markdown") or ""
+        )
+    if find_spec("duckduckgo_mcp_server"):
+        from duckduckgo_mcp_server.server import _html_to_text
+
+        found["duckduckgo-mcp-server"] = lambda record: _html_to_text(record["body"].decode())
+    logging.disable()
+    return found
+
+
+def listings(record: dict) -> list[str]:
+    """The page's <pre> blocks of several lines that its reference has too, whitespace aside."""
+    if b"<pre" not in record["body"]:
+        return []
+    reference = "".join(record["text"].split())
+    tree = turbohtml.parse(record["body"], encoding="utf-8")
+    for line_break in tree.select("pre br"):
+        line_break.replace_with(turbohtml.Text("\n"))
+    texts = {pre.text.replace("\xa0", " ").strip() for pre in tree.select("pre")}
+    return [text for text in texts if "\n" in text and "".join(text.split()) in reference]
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.scores: dict[str, list] = defaultdict(list)
+        self.intact: list[bool] = []
+        self.milliseconds: list[float] = []
+
+    def add(self, record: dict, text: str, seconds: float, code: list[str]) -> None:
+        metric = score.METRIC_OF_SET.get(record["set"], "word")
+        if metric == "snippets":
+            result = score.snippets(text, record["with"], record["without"])
+        else:
+            result = score.score(text, record["text"], metric)
+        self.scores[record["set"]].append(result)
+        if record["set"] == "wcxb":
+            self.scores[f"wcxb {record['type']}"].append(result)
+            self.milliseconds.append(1000 * seconds)
+            self.intact += [listing in text for listing in code]
+
+    def figures(self) -> dict[str, str]:
+        figures = {}
+        for name, results in sorted(self.scores.items()):
+            metric = score.METRIC_OF_SET.get(name, "word")
+            total = (
+                score.aggregate_snippets(results)
+                if metric == "snippets"
+                else score.aggregate(results, metric)
+            )
+            figures[f"{name} F1, recall ({len(results)} pages)"] = f"{total.f1:.3f}, {total.recall:.3f}"
+        figures[f"code blocks intact ({len(self.intact)})"] = f"{fmean(self.intact):.1%}"
+        figures["CPU ms, mean WCXB page"] = f"{fmean(self.milliseconds):.2f}"
+        figures["CPU ms, median WCXB page"] = f"{median(self.milliseconds):.2f}"
+        return figures
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("pages", type=Path)
+    parser.add_argument("folds", type=Path)
+    parser.add_argument("--alone", action="store_true", help="leave the peers out")
+    parser.add_argument("--save", type=Path, help="write ddg-worker's text for each page to this JSON file")
+    arguments = parser.parse_args()
+    extractors = {"ddg-worker": ours(arguments.folds), **({} if arguments.alone else peers())}
+    tallies = {name: Tally() for name in extractors}
+    texts = {}
+    gc.freeze()
+    for record in corpus.records(arguments.pages):
+        record["fold"] = corpus.fold(corpus.site(record))
+        code = listings(record)
+        for name, extract in extractors.items():
+            # Nobody pays for another's garbage.
+            gc.collect()
+            start = time.process_time()
+            text = extract(record)
+            tallies[name].add(record, text, time.process_time() - start, code)
+            texts.setdefault(record["id"], text)
+    columns = [tally.figures() for tally in tallies.values()]
+    print(f"| | {' | '.join(extractors)} |\n|{'---|' * (len(columns) + 1)}")
+    for row in columns[0]:
+        print(f"| {row} | {' | '.join(column[row] for column in columns)} |")
+    if arguments.save:
+        arguments.save.write_text(json.dumps(texts), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Rebuilds the main-content model from public corpora."""

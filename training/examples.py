@@ -1,0 +1,59 @@
+"""A labelled page, cut into units by the package's own code."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ddg_worker.reading.page import parse
+from ddg_worker.reading.regions import Regions
+from ddg_worker.reading.units import Units, group
+from ddg_worker.reading.words import Words, gather
+from training import corpus, labels
+
+# The pages with snippets have a few labels each, and the smallest set would otherwise hardly count.
+SET_WEIGHTS = {"wcxb": 1.0, "zyte": 2.0, "trafilatura": 1.0}
+SNIPPET_WEIGHT = 10.0
+MAX_PAGE_WEIGHT = 200.0
+
+
+@dataclass
+class Example:
+    site: str
+    kind: str
+    title: str
+    units: Units
+    regions: Regions
+    words: Words
+    labels: np.ndarray
+    # Zero where the label is unknown.
+    weights: np.ndarray
+
+
+def example(record: dict) -> Example | None:
+    page = parse(record["body"], corpus.CONTENT_TYPE, record["url"], lambda: None)
+    units = group(page)
+    if len(units.heads) < 2:
+        return None
+    sizes = np.array(units.sizes, dtype=float)
+    if record["text"]:
+        known = np.array(labels.from_reference(page, units, record["text"]))
+        found = np.nansum(known * sizes)
+        # Scores are means over pages, in which a unit counts by its share of the page's content.
+        weights = 55 * np.minimum((sizes + 10) / (found + 1000), 0.2) ** 0.9
+        # A reference that is mostly not in the page was made from another copy of it.
+        weights *= min(1, MAX_PAGE_WEIGHT / weights.sum()) * (found > len(record["text"]) / 2)
+    else:
+        known = np.array(labels.from_snippets(page, units, record["with"], record["without"]))
+        weights = np.full(len(sizes), SNIPPET_WEIGHT * (record["set"] == "trafilatura"))
+    weights = np.where(np.isnan(known), 0, weights * SET_WEIGHTS.get(record["set"], 0))
+    words = gather(page, units)
+    return Example(
+        corpus.site(record),
+        record["type"],
+        page.title,
+        units,
+        Regions(units),
+        words,
+        np.nan_to_num(known),
+        weights,
+    )
