@@ -5,9 +5,11 @@ FROM ${BASE_IMAGE} AS build
 WORKDIR /source
 COPY LICENSE README.md pyproject.toml setup.cfg ./
 COPY ddg_worker ddg_worker
+# Bytecode that is checked by timestamp goes stale when a layer rounds its source's.
 RUN python3 -m venv /opt/ddg-worker \
-    && /opt/ddg-worker/bin/pip install --no-cache-dir --compile . \
-    && /opt/ddg-worker/bin/pip uninstall --yes pip setuptools
+    && /opt/ddg-worker/bin/pip install --no-cache-dir --no-compile . \
+    && /opt/ddg-worker/bin/pip uninstall --yes pip setuptools \
+    && python3 -m compileall -q -f --invalidation-mode unchecked-hash /opt/ddg-worker/lib
 COPY deploy/healthcheck.py /opt/ddg-worker/
 
 FROM ${BASE_IMAGE}

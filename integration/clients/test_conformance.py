@@ -1,4 +1,4 @@
-"""The MCP conformance scenarios that need neither fixture tools, sessions nor features that are not served."""
+"""The MCP conformance scenarios that apply to a stateless server with only its own tools."""
 
 import json
 

@@ -24,7 +24,7 @@ class Container:
         self.root = output_of("buildah", "mount", self.name).strip()
 
     def command(self, *program, **variables):
-        """Runs `program`, or else the entry point, as the image's user, with its variables and these alone."""
+        """Runs `program`, or else the entry point, as the image's user, with no variable from outside."""
         enter = ["unshare", "--mount", "sh", "-ec", _ENTER, "-", self.root, self.config["User"]]
         environment = [*self.config["Env"], *map("=".join, variables.items())]
         return [*enter, *environment, *(program or self.config["Entrypoint"])]
