@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from concurrent.futures import CancelledError, Future
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -46,6 +47,7 @@ _SEARCH_MODULES = (
 )
 _FETCH_MODULES = ("ddg_worker.net.requests_backend", "ddg_worker.pages.excerpts")
 _IMPORT_LOCK = threading.Lock()
+_CLOSED = "This Worker is closed. Make a new one."
 
 
 class Worker:
@@ -70,6 +72,7 @@ class Worker:
         self._lock = threading.Lock()
         self._portal: BlockingPortal | None = None
         self._portal_stack = ExitStack()
+        self._calls: set[Future[Any]] = set()
         self._closed = False
 
     def search(
@@ -107,19 +110,26 @@ class Worker:
         """Block on one of this worker's coroutines."""
         with self._lock:
             if self._closed:
-                raise WorkerError("This Worker is closed. Make a new one.")
+                raise WorkerError(_CLOSED)
             if self._portal is None:
                 self._portal = self._portal_stack.enter_context(start_blocking_portal())
                 self._portal_stack.enter_context(self._portal.wrap_async_context_manager(self.running()))
             future = self._portal.start_task_soon(job, *args)
+            self._calls.add(future)
         try:
             return future.result()
+        except CancelledError:
+            raise WorkerError(_CLOSED) from None
         finally:
             future.cancel()  # after Ctrl-C
+            self._calls.discard(future)
 
     def close(self) -> None:
+        """End the calls in flight with an error, and free the threads, connections and children."""
         with self._lock:
             self._closed = True
+        for future in list(self._calls):
+            future.cancel()
         self._portal_stack.close()
 
     def __enter__(self) -> "Worker":

@@ -104,3 +104,8 @@ def authority(tmp_path_factory):
 def secure_origin(authority):
     with Origin(tls=authority.context) as server:
         yield server
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"

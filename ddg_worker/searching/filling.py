@@ -55,7 +55,8 @@ async def fill(
         with anyio.move_on_after(end - time.monotonic()):
             await further.run(start_by, extra=extra)
         if further.listing is None:
-            why = describe(further.error) if further.error else station.standing() or describe(TimedOut())
+            why = describe(further.error or TimedOut(), station.traits)
+            why = why if further.error else station.standing() or why
             shortfall = f"A further page could not be read, so there are fewer results: {station.name} {why}"
             answer = answer._replace(shortfall=shortfall, is_partial=True)
             break

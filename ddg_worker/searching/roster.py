@@ -1,7 +1,8 @@
 """From the names in the settings to engines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from ddg_worker.net.client import Client
 from ddg_worker.runtime.pool import Pool
@@ -9,6 +10,10 @@ from ddg_worker.searching.engine import Engine
 from ddg_worker.searching.engines import MODULES
 from ddg_worker.searching.scraping import Site, SiteEngine
 from ddg_worker.settings import TABLE, Settings
+
+if TYPE_CHECKING:
+    from ddg_worker.searching.providers.connection import Connection
+    from ddg_worker.searching.providers.recipe import Recipe
 
 _ALIASES = {"ddg": "duckduckgo", "duckduckgo-html": "duckduckgo"}
 # Listing the first lists the second too.
@@ -29,14 +34,40 @@ def _built_in(name: str, settings: Settings, client: Client, pool: Pool) -> Engi
     return SiteEngine(name, site, base_url, settings.search_backend, client, pool)
 
 
+def _recipes(settings: Settings, names: Sequence[str]) -> Mapping[str, "Recipe"]:
+    """The providers that may be listed. Nothing of theirs is loaded unless a name or a file calls for it."""
+    if not settings.providers_file and names and all(name in MODULES for name in names):
+        return {}
+    from ddg_worker.searching.providers.presets import PRESETS
+
+    if not settings.providers_file:
+        return PRESETS
+    from ddg_worker.searching.providers.custom import read_recipes
+
+    return PRESETS | read_recipes(settings.providers_file, {*MODULES, *_ALIASES})
+
+
 def listed_engines(settings: Settings, client: Client, pool: Pool) -> list[Engine]:
     """In the operator's order. Raises `BadSetting` for a name that is unknown or cannot work."""
     names = list(dict.fromkeys(_listed(settings)))
-    if not names or any(name not in MODULES for name in names):
-        raise TABLE["engines"].refuse(settings.engines, f"names from {', '.join(MODULES)}")
-    return [_built_in(name, settings, client, pool) for name in names]
+    recipes = _recipes(settings, names)
+    choices = [*MODULES, *recipes]
+    if not names or any(name not in choices for name in names):
+        raise TABLE["engines"].refuse(settings.engines, f"names from {', '.join(choices)}")
+    connections: set[Connection] = set()
+
+    def engine(name: str) -> Engine:
+        if name in MODULES:
+            return _built_in(name, settings, client, pool)
+        from ddg_worker.searching.providers.provider import Provider
+
+        return Provider(recipes[name], settings, client, pool, connections)
+
+    return [engine(name) for name in names]
 
 
 def key_variables(settings: Settings) -> list[str]:
     """The variables that hold the keys of the listed engines."""
-    return []
+    names = list(_listed(settings))
+    recipes = _recipes(settings, names)
+    return list(dict.fromkeys(filter(None, (recipes[name].key_env for name in names if name in recipes))))

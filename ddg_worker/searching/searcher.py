@@ -147,7 +147,7 @@ def _precedes(station: Station, winner: Station) -> bool:
 
 def _trouble(attempt: Attempt, cut_short: bool) -> str:
     if attempt.error:
-        return describe(attempt.error)
+        return describe(attempt.error, attempt.station.traits)
     if attempt.listing:
         return "has no matching article" if attempt.station.traits.encyclopedia else ""
     if cut_short:

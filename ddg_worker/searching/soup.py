@@ -12,7 +12,7 @@ from ddg_worker.errors import Unrecognised
 _MAX_ELEMENTS = 20_000
 _MAX_TAG_BYTES = 20_000
 # html5lib is slow, and these are most of a result page's bytes and none of its results.
-_BALLAST = re.compile(rb"(<(script|style|svg|select)(?:\s[^<>]*)?(?<!/)>).*?(</\2>|\Z)", re.DOTALL)
+_BALLAST = re.compile(rb"(<(script|style|svg|select)(?:\s[^<>]*)?(?<!/)>).*?(</\2\s*>|\Z)", re.DOTALL)
 _INDENT = re.compile(rb"\n\s+")
 # html5lib compares each attribute of a tag with all the others, where no deadline can stop it.
 _ENDLESS_TAG = re.compile(rb"(?:\A|>)[^>]{%d}" % _MAX_TAG_BYTES)

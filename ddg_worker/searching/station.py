@@ -11,7 +11,7 @@ import anyio
 from ddg_worker.errors import Blocked, Overloaded, TimedOut, Unrecognised, WorkerError
 from ddg_worker.runtime.bucket import TokenBucket
 from ddg_worker.runtime.notifier import Notifier, outcome_name
-from ddg_worker.searching.engine import Engine, Listing, Query
+from ddg_worker.searching.engine import Engine, Listing, Query, Traits
 from ddg_worker.searching.health import Health, Ticket
 from ddg_worker.text import cause_of, seconds
 
@@ -37,10 +37,10 @@ class Station:
         )
 
 
-def describe(error: WorkerError) -> str:
+def describe(error: WorkerError, traits: Traits) -> str:
     """A failure as the predicate of a sentence whose subject is the engine."""
     if isinstance(error, Blocked):
-        return "is blocked"
+        return f"is blocked: {cause_of(error)}" if traits.paid else "is blocked"
     if isinstance(error, Unrecognised):
         return "sent an unrecognised reply"
     if isinstance(error, TimedOut):
@@ -144,9 +144,9 @@ class Attempt:
         elif error is None or isinstance(error, Overloaded):
             station.health.abandoned(ticket)
         elif isinstance(error, Blocked):
-            station.health.blocked(ticket, describe(error), error.retry_after)
+            station.health.blocked(ticket, describe(error, station.traits), error.retry_after)
         else:
-            station.health.failed(ticket, describe(error), silent=isinstance(error, TimedOut))
+            station.health.failed(ticket, describe(error, station.traits), silent=isinstance(error, TimedOut))
         if station.health.rest_left and not was_resting:
             station.notifier.engine_rests(station.name, station.health.reason, station.health.rest_left)
             for waiting in list(station.queued):

@@ -1,0 +1,188 @@
+"""A provider that runs as a child process, and speaks MCP on its standard streams.
+
+The SDK's own transport gives a child 4 s to exit, leaves the descendants of one that exits cleanly, and
+reads lines of any length. It is used only on Windows, where it puts the whole tree in a job object.
+"""
+
+import asyncio
+import logging
+import math
+import os
+import re
+import signal
+import subprocess
+import sys
+from asyncio.subprocess import SubprocessStreamProtocol
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+
+import anyio
+from anyio.abc import ObjectReceiveStream, ObjectSendStream
+from mcp import StdioServerParameters, stdio_client, types
+from mcp.shared.message import SessionMessage
+
+from ddg_worker.errors import NetworkError, WorkerError
+from ddg_worker.searching.providers import complaints
+from ddg_worker.searching.providers.keys import Key
+from ddg_worker.searching.providers.launch import Launch
+from ddg_worker.searching.providers.link import MAX_REPLY_BYTES, Lost, Streams, oversized
+from ddg_worker.searching.providers.recipe import Recipe
+from ddg_worker.text import one_line
+
+_log = logging.getLogger(__name__)
+
+# Seconds that a child gets after the end of its input, and again after SIGTERM.
+_GRACE = 0.1
+_REAPING_PATIENCE = 1.0
+# Kills a process group once its own input ends, which it does even if this process gets SIGKILL.
+_WARDEN = ("/bin/sh", "-c", 'read -r _; kill -s KILL -- "-$0"')
+# JavaScript cuts snippets in the middle of an emoji, and the SDK's parser refuses the half that is left.
+_ESCAPE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
+
+
+class _Pipes(SubprocessStreamProtocol):
+    """Tells of the exit at once, whereas `Process.wait` also waits for descendants to close the pipes."""
+
+    def __init__(self) -> None:
+        super().__init__(MAX_REPLY_BYTES, asyncio.get_running_loop())
+        self.exited = anyio.Event()
+
+    def process_exited(self) -> None:
+        super().process_exited()
+        self.exited.set()
+
+
+class Child:
+    def __init__(self, recipe: Recipe, key: Key, launch: Launch) -> None:
+        self._recipe, self._key, self._launch = recipe, key, launch
+
+    @asynccontextmanager
+    async def open(self, on_end: Callable[[WorkerError], None]) -> AsyncIterator[Streams]:
+        async with AsyncExitStack() as stack:
+            try:
+                streams = await self._start(stack, on_end)
+            except OSError as error:
+                on_end(NetworkError(f"Its command could not be started ({error.strerror})."))
+                raise
+            yield streams
+
+    async def _start(self, stack: AsyncExitStack, on_end: Callable[[WorkerError], None]) -> Streams:
+        recipe, (program, env) = self._recipe, self._launch
+        if sys.platform == "win32":
+            server = StdioServerParameters(command=program, args=[*recipe.args], env={**env}, cwd=recipe.cwd)
+            unheard = stack.enter_context(open(os.devnull, "w"))  # noqa: SIM115
+            return await stack.enter_async_context(stdio_client(server, unheard))
+        with anyio.CancelScope(shield=True):
+            transport, pipes = await asyncio.get_running_loop().subprocess_exec(
+                _Pipes, program, *recipe.args, env=env, cwd=recipe.cwd, start_new_session=True
+            )
+        process = _Process(recipe.name, self._key, transport, pipes)
+        stack.push_async_callback(process.stop)
+        process.post_warden()
+        to_session, incoming = anyio.create_memory_object_stream[SessionMessage]()
+        # Unbounded, so that a child that has stopped reading holds up no caller.
+        outgoing, from_session = anyio.create_memory_object_stream[SessionMessage](math.inf)
+        for stream in (to_session, incoming, outgoing, from_session):
+            stack.enter_context(stream)
+        tasks = await stack.enter_async_context(anyio.create_task_group())
+        stack.callback(tasks.cancel_scope.cancel)
+        tasks.start_soon(process.write, from_session)
+        tasks.start_soon(process.read, to_session, on_end)
+        tasks.start_soon(process.read_log)
+        tasks.start_soon(process.watch, on_end)
+        return incoming, outgoing
+
+
+class _Process:
+    """A child that leads a process group of its own."""
+
+    def __init__(self, name: str, key: Key, transport: asyncio.SubprocessTransport, pipes: _Pipes) -> None:
+        self._name, self._key, self._transport, self._pipes = name, key, transport, pipes
+        assert pipes.stdin and pipes.stdout and pipes.stderr
+        self._stdin, self._stdout, self._stderr = pipes.stdin, pipes.stdout, pipes.stderr
+        self._warden: subprocess.Popen[bytes] | None = None
+        self._has_spoken = False
+        self._last_words = ""
+
+    def post_warden(self) -> None:
+        self._warden = subprocess.Popen(
+            [*_WARDEN, str(self._transport.get_pid())],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            env={},
+            start_new_session=True,
+        )
+
+    async def write(self, messages: ObjectReceiveStream[SessionMessage]) -> None:
+        async for message in messages:
+            if not self._stdin.is_closing():
+                line = message.message.model_dump_json(by_alias=True, exclude_unset=True)
+                self._stdin.write(f"{line}\n".encode())
+
+    async def read(
+        self, session: ObjectSendStream[SessionMessage], on_end: Callable[[WorkerError], None]
+    ) -> None:
+        try:
+            while line := await self._stdout.readline():
+                text = _ESCAPE.sub(lambda match: match[1] or "\ufffd", line.decode(errors="replace"))
+                try:
+                    message = types.jsonrpc_message_adapter.validate_json(text, by_name=False)
+                except ValueError:  # Servers print banners here too.
+                    await self._overhear(line)
+                    continue
+                self._has_spoken = True
+                await session.send(SessionMessage(message))
+        except ValueError:
+            on_end(oversized())
+        except anyio.BrokenResourceError:
+            pass  # The session has ended.
+        else:
+            await anyio.sleep(_GRACE)  # Its exit, which tells more, is likely to follow.
+            on_end(self._epitaph())
+
+    async def read_log(self) -> None:
+        while not self._stderr.at_eof():
+            with suppress(ValueError):  # A line past the limit is dropped.
+                await self._overhear(await self._stderr.readline())
+
+    async def watch(self, on_end: Callable[[WorkerError], None]) -> None:
+        await self._pipes.exited.wait()
+        await anyio.sleep(_GRACE / 5)  # What it wrote last is still in the pipes.
+        on_end(self._epitaph())
+
+    async def stop(self) -> None:
+        with anyio.CancelScope(shield=True):
+            self._stdin.close()
+            for number in (signal.SIGTERM, signal.SIGKILL):
+                await self._exit(_GRACE)
+                # Also after its exit, for the descendants that it left.
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(self._transport.get_pid(), number)
+            if self._warden:
+                with self._warden:
+                    self._warden.kill()
+            await self._exit(_REAPING_PATIENCE)
+            if self._stdin.transport.get_write_buffer_size():
+                self._stdin.transport.abort()
+            self._transport.close()
+            await anyio.sleep(0)  # The pipes close on the loop's next turn.
+
+    async def _exit(self, patience: float) -> None:
+        with anyio.move_on_after(patience):
+            await self._pipes.exited.wait()
+
+    async def _overhear(self, line: bytes) -> None:
+        if words := one_line(self._key.redact(line.decode(errors="replace"))[:1000]):
+            _log.debug("%s wrote: %s", self._name, self._key.redact(words))
+            # A crash's cause is followed by a stack and a version, so its line is kept over theirs.
+            if "error" in words.lower() or "error" not in self._last_words.lower():
+                self._last_words = words
+        await anyio.sleep(0)  # Buffered lines are read without a pause, and a flood must not stall the loop.
+
+    def _epitaph(self) -> Lost:
+        status = self._transport.get_returncode()
+        how = "closed its output" if status is None else f"exited with status {status}"
+        # Once it is serving, its log may hold queries.
+        words = "" if self._has_spoken else complaints.quote(self._last_words, self._key)
+        return Lost(f"Its process {how}{f' ({words})' if words else ''}.")

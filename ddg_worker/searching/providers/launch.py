@@ -1,0 +1,51 @@
+"""The program and the environment with which a provider's child is started."""
+
+import os
+import shutil
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ddg_worker.errors import BadSetting
+from ddg_worker.searching.providers.keys import Key
+from ddg_worker.searching.providers.recipe import Recipe
+from ddg_worker.settings import Settings
+from ddg_worker.text import quoted
+
+_BASICS = ("HOME", "LANG", "LC_ALL", "LOGNAME", "PATH", "SHELL", "TERM", "TMPDIR", "USER")
+_PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")
+_AUTHORITIES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "NODE_EXTRA_CA_CERTS")
+
+
+class Launch(NamedTuple):
+    program: str
+    env: Mapping[str, str]
+
+
+def _network(settings: Settings) -> dict[str, str]:
+    environ = settings.environ
+    env = {name: environ[name] for name in (*_PROXIES, *map(str.lower, _PROXIES)) if environ.get(name)}
+    if env:
+        env["NODE_USE_ENV_PROXY"] = "1"  # Without it, Node's fetch ignores the others.
+    named = {name: os.path.abspath(environ[name]) for name in _AUTHORITIES if environ.get(name, "").strip()}
+    if settings.ca_certs:
+        named = dict.fromkeys(_AUTHORITIES, os.path.abspath(settings.ca_certs))
+    if named:
+        env |= {"NODE_EXTRA_CA_CERTS": next(iter(named.values()))} | named
+    if not settings.ssl_verify:
+        env["NODE_TLS_REJECT_UNAUTHORIZED"] = "0"
+    return env
+
+
+def prepare_launch(recipe: Recipe, key: Key, settings: Settings) -> Launch:
+    """Raises `BadSetting` if the program is not installed."""
+    inherited = {**os.environ, **settings.environ}
+    env = {name: inherited[name] for name in _BASICS if name in inherited}
+    env |= {**_network(settings), **recipe.env, **({recipe.key_name: key.value} if key.value else {})}
+    program = shutil.which(os.path.expanduser(recipe.command), path=env.get("PATH"))
+    if program is None:
+        advice = "Install Node.js" if recipe.command == "npx" else "Put only the program in command"
+        raise BadSetting(
+            f"DDG_ENGINES lists {recipe.name}, whose command {quoted(recipe.command.partition(' -')[0])} "
+            f"was not found. {advice}, and check PATH."
+        )
+    return Launch(os.path.abspath(program), env)

@@ -1,0 +1,29 @@
+"""What the two ways of reaching a provider have in common."""
+
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from contextvars import ContextVar
+from typing import Any, Protocol
+
+from ddg_worker.errors import NetworkError, TooLarge, WorkerError
+
+MAX_REPLY_BYTES = 4 * 1024 * 1024
+
+Streams = tuple[Any, Any]
+
+# Why the present request failed. The SDK flattens every cause to an error code, but it does send each
+# request in its caller's context.
+troubles: ContextVar[list[WorkerError]] = ContextVar("troubles")
+
+
+class Lost(NetworkError):
+    """The child or the server's session is gone, and a new one may well work."""
+
+
+class Link(Protocol):
+    def open(self, on_end: Callable[[WorkerError], None]) -> AbstractAsyncContextManager[Streams]:
+        """The SDK's pair of message streams. `on_end` is told if they end by themselves, and why."""
+
+
+def oversized() -> TooLarge:
+    return TooLarge(f"Its reply is too large, over {MAX_REPLY_BYTES // 2**20} MB.")

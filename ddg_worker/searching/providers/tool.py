@@ -1,0 +1,143 @@
+"""From a query to the arguments of a provider's search tool."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from ddg_worker.errors import WorkerError
+from ddg_worker.searching.engine import Query
+from ddg_worker.searching.markup import with_sites
+from ddg_worker.searching.providers.recipe import Filter, Recipe
+from ddg_worker.searching.regions import Region
+from ddg_worker.text import one_line
+
+Schema = Mapping[str, Any]
+
+# Names that make a parameter's purpose plain, without case or punctuation.
+_QUERY_NAMES = ("query", "q", "searchquery", "searchterm", "keywords", "keyword")
+_COUNT_NAMES = ("maxresults", "numresults", "count", "limit", "num", "topk", "numberofresults", "n", "k")
+_DOMAIN_NAMES = (("alloweddomains", "includedomains"), ("blockeddomains", "excludedomains"))
+_MOST_SIGNED_DOMAINS = 20
+# Brave's codes where they are not ISO's, by language and country or by language alone.
+_LANGUAGES = {"ja": "jp", "no": "nb", "pt": "pt-pt", "pt-br": "pt-br"}
+_LANGUAGES |= {"zh": "zh-hans", "zh-tw": "zh-hant", "zh-hk": "zh-hant"}
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def _keyword(schema: object, keyword: str) -> Any:
+    """A keyword's value, also where the schema of an optional parameter wraps it in `anyOf`."""
+    if not isinstance(schema, dict):
+        return None
+    options = schema["anyOf"] if isinstance(schema.get("anyOf"), list) else []
+    found = (each.get(keyword) for each in (schema, *options) if isinstance(each, dict))
+    return next((value for value in found if value not in (None, "null")), None)
+
+
+def _word(filter: Filter | None, ours: str) -> Iterator[tuple[str, str]]:
+    if filter and (theirs := ours if filter.words is None else filter.words.get(ours)):
+        yield filter.parameter, theirs
+
+
+def _language(region: Region) -> str:
+    return _LANGUAGES.get(f"{region.language}-{region.country}") or _LANGUAGES.get(
+        region.language, region.language
+    )
+
+
+class Tool:
+    """The recipe's tool, as the server describes it. Raises `WorkerError` if the two do not fit."""
+
+    def __init__(self, recipe: Recipe, schemas: Mapping[str, Schema]) -> None:
+        self._recipe = recipe
+        alike = (name for name in schemas if _plain(name) == _plain(recipe.tool))
+        self.name = recipe.tool if recipe.tool in schemas else next(alike, "")
+        if not self.name:
+            raise WorkerError(f"It has no tool {recipe.tool}, only {', '.join(schemas) or 'none at all'}.")
+        self._schema = schemas[self.name]
+        self._parameters: Schema = self._schema.get("properties") or {}
+        self._query_param = recipe.query_param or self._named(_QUERY_NAMES, "string") or self._only_text()
+        self._count_param = recipe.count_param or self._named(_COUNT_NAMES, "integer", "number")
+        self._domain_params = [
+            known or self._named(names, "array")
+            for known, names in zip(recipe.domain_params, _DOMAIN_NAMES, strict=True)
+        ]
+
+    def arguments(self, query: Query) -> dict[str, object]:
+        recipe = self._recipe
+        return {
+            **dict(self._accepted(self._hints(query))),
+            **recipe.extra_arguments,
+            # Nothing can make up for these two afterwards, so a refusal is better than leaving them out.
+            **dict(_word(recipe.time_range, query.time_range)),
+            **dict(_word(recipe.safe_search, query.safe_search)),
+            self._query_param: self._text(query),
+        }
+
+    def _hints(self, query: Query) -> Iterator[tuple[str, object]]:
+        """The arguments without which a search is still right."""
+        recipe, (allowed, blocked) = self._recipe, query.domains
+        allowed = tuple(dict.fromkeys(domain.removeprefix("www.") for domain in allowed))
+        yield self._count_param, self._count(query)
+        yield from _word(recipe.country, query.region.country.upper())
+        yield recipe.language_param, _language(query.region)
+        yield from zip(self._domain_params, (list(allowed), list(blocked)), strict=True)
+        if len(allowed) <= _MOST_SIGNED_DOMAINS:
+            # The two kinds cannot be mixed. Results are filtered afterwards in any case.
+            signed = list(allowed) or [f"-{domain}" for domain in blocked[:_MOST_SIGNED_DOMAINS]]
+            yield recipe.signed_domains_param, signed
+
+    def _accepted(self, hints: Iterable[tuple[str, object]]) -> Iterator[tuple[str, object]]:
+        is_closed = self._schema.get("additionalProperties") is False
+        for name, value in hints:
+            if not (name and value) or (is_closed and name not in self._parameters):
+                continue
+            choices = _keyword(self._parameters.get(name), "enum")
+            choices = choices if isinstance(choices, list) else [value]
+            yield from [(name, each) for each in choices if str(each).lower() == str(value).lower()][:1]
+
+    def _count(self, query: Query) -> int:
+        least, most = self._recipe.counts
+        schema = self._parameters.get(self._count_param)
+        if isinstance(minimum := _keyword(schema, "minimum"), int | float):
+            least = max(least, math.ceil(minimum))
+        if isinstance(maximum := _keyword(schema, "maximum"), int | float):
+            most = min(most, math.floor(maximum))
+        return min(max(min(query.max_results, self._recipe.max_results), least), most)
+
+    def _text(self, query: Query) -> str:
+        text = with_sites(query.text, query) if self._recipe.takes_site_operators else query.text
+        return text if self._cut(text) == text else self._cut(query.text)
+
+    def _cut(self, text: str) -> str:
+        if words := self._recipe.max_query_words:
+            text = " ".join(text.split()[:words])
+        if length := self._recipe.max_query_length:
+            # JavaScript measures text in UTF-16 units.
+            text = text.encode("utf-16-le")[: 2 * length].decode("utf-16-le", "ignore")
+        return text
+
+    def _of_type(self, *types: str) -> list[str]:
+        def has_type(schema: object) -> bool:
+            declared = _keyword(schema, "type") or types[0]
+            return any(each in types for each in (declared if isinstance(declared, list) else [declared]))
+
+        fixed = self._recipe.extra_arguments
+        return [name for name, schema in self._parameters.items() if name not in fixed and has_type(schema)]
+
+    def _named(self, names: Iterable[str], *types: str) -> str:
+        by_plain_name = {_plain(name): name for name in self._of_type(*types)}
+        return next((by_plain_name[name] for name in names if name in by_plain_name), "")
+
+    def _only_text(self) -> str:
+        texts = self._of_type("string")
+        candidates = [name for name in texts if name in (self._schema.get("required") or ())] or texts
+        if len(candidates) != 1:
+            names = one_line(", ".join(self._parameters)) or "none"
+            raise WorkerError(
+                f"Its entry needs query_param, as the parameters of {self.name} ({names}) do not make it plain."
+            )
+        return candidates[0]
