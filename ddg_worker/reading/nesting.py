@@ -12,6 +12,10 @@ class Nesting:
         self._tolerance = tolerance
         self._margins: list[float] = []
 
+    @property
+    def depth(self) -> int:
+        return len(self._margins)
+
     def level(self, margin: float, kind: SpanKind) -> int:
         while self._margins and margin < self._margins[-1] + self._tolerance:
             self._margins.pop()

@@ -5,8 +5,10 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from ddg_worker.errors import Unreadable
+from ddg_worker.reading.characters import without_invisible
 from ddg_worker.reading.document import Document, Span, SpanKind
 from ddg_worker.reading.pdf_layout import BREAK_HYPHEN, Block, Layout, Line
 
@@ -14,20 +16,28 @@ from ddg_worker.reading.pdf_layout import BREAK_HYPHEN, Block, Layout, Line
 _HEADER_REACH = 1024
 _HEADER = re.compile(rb"%PDF-\d\.\d")
 _FIRST_OBJECT = re.compile(rb"%PDF-\d\.\d[ \t]*[\r\n]\s*(?:%[^\r\n]*[\r\n]\s*)*\d+\s+\d+\s+obj")
-_INVISIBLE = re.compile(
-    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\uffff"
-    r"\U000e0000-\U000e007f]"
-)
 # Ligatures, odd spaces, and the radicals that some fonts give in place of ideographs.
 _PRESENTATION_FORM = re.compile(r"[\ufb00-\ufb06\u2f00-\u2fd5\xa0\u2000-\u200a]")
-_HYPHENS = re.compile(r"[\u2010\u2011]")
-_LAST_HYPHEN = re.compile(r"(?<=[^\W\d])[-\xad]$")
+# groff sets the hyphens of an option as minus signs.
+_HYPHENS = re.compile(r"[\u2010\u2011]|\u2212(?=\u2212?[A-Za-z])")
+_LAST_HYPHEN = re.compile(r"[^\W\d][-\xad\u2010\u2011]")
+# Word sets its bullets in symbol fonts, whose characters are in the private use area.
+_BULLET_GLYPH = re.compile(r"^[\uf0a7\uf0b7\uf0d8\uf0fc]")
 _DATE = re.compile(r"(?:D:)?((?:19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
-_NUMBERING = re.compile(r"^(?:(?:chapter|appendix|part|section) )?(?:[a-z]|[ivx]+|\d+)(?:\.\d+)*[.:]? ", re.I)
+_NUMBERING = re.compile(
+    r"^(?:(?:chapter|appendix|part|section) )?(?:[a-z]|[ivx]+|\d+)(?:\.\d+)*[.:]?\s", re.I
+)
 
 RawLine = tuple[str, float, float, float, float, bool]
-Bookmark = tuple[int, str, int]
+Bookmark = tuple[int, str, int, float]
+
+
+class _Heading(NamedTuple):
+    rank: int
+    title: str
+    # Its height on the page, or 0 if that is not known.
+    top: float
 
 
 def is_pdf(body: bytes, content_type: str) -> bool:
@@ -95,34 +105,35 @@ def pdf_document(
 
 
 def _clean(text: str) -> str:
-    text = _HYPHENS.sub("-", _INVISIBLE.sub("", text))
+    text = _HYPHENS.sub("-", without_invisible(_BULLET_GLYPH.sub("•", text)))
     return _PRESENTATION_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text).strip()
 
 
 def _one_line(text: str) -> str:
-    return _clean(" ".join(text.replace(BREAK_HYPHEN, "").split()))
+    return _clean(" ".join(text.split()))
 
 
 def _clean_lines(page: Sequence[RawLine]) -> Iterator[Line]:
     for text, left, right, baseline, size, monospaced in page:
-        if text[-1:] in "-\xad\u2010\u2011" and not monospaced:
-            text = _LAST_HYPHEN.sub(BREAK_HYPHEN, _HYPHENS.sub("-", text))
-        if not (text.isascii() and text.isprintable()):
-            text = _clean(text)
+        is_broken = text.endswith(BREAK_HYPHEN) or (not monospaced and _LAST_HYPHEN.search(text[-2:]))
+        text = text[:-1] if is_broken else text
+        text = text.strip() if text.isascii() and text.isprintable() else _clean(text)
         if text:
-            yield Line(text, left, right, baseline, max(size, 1.0), monospaced)
+            yield Line(
+                text + BREAK_HYPHEN * bool(is_broken), left, right, baseline, max(size, 1.0), monospaced
+            )
 
 
-def _bookmarked(bookmarks: Sequence[Bookmark]) -> dict[int, list[tuple[int, str]]]:
-    """Each page's headings, as rank and title."""
+def _bookmarked(bookmarks: Sequence[Bookmark]) -> dict[int, list[_Heading]]:
+    """Each page's headings."""
     headings = defaultdict(list)
-    for depth, title, page in bookmarks:
+    for depth, title, page, top in bookmarks:
         if title := _one_line(title):
-            headings[page].append((min(depth, 6), title))
+            headings[page].append(_Heading(min(depth, 6), title, top))
     return headings
 
 
-def _large_lines(pages: Sequence[Sequence[Line]], body_size: float) -> dict[int, list[tuple[int, str]]]:
+def _large_lines(pages: Sequence[Sequence[Line]], body_size: float) -> dict[int, list[_Heading]]:
     """The headings of a file without bookmarks: short runs of larger type, if there are several."""
     found = []
     for number, lines in enumerate(pages, 1):
@@ -131,30 +142,44 @@ def _large_lines(pages: Sequence[Sequence[Line]], body_size: float) -> dict[int,
             title = " ".join(line.text for line in run)
             wordy = len(_key(title)) > 0.6 * len(title) > 1 and not title.endswith((".", ","))
             if size > 1.08 * body_size and len(run) <= 2 and len(title) < 120 and wordy:
-                found.append((round(size), title, number))
-    ranks = {size: rank for rank, size in enumerate(sorted({size for size, _, _ in found}, reverse=True), 1)}
-    return _bookmarked([(ranks[size], title, page) for size, title, page in found]) if len(found) > 2 else {}
+                found.append((round(size), title, number, run[0].baseline))
+    ranks = {size: rank for rank, size in enumerate(sorted({size for size, *_ in found}, reverse=True), 1)}
+    return (
+        _bookmarked([(ranks[size], title, page, top) for size, title, page, top in found])
+        if len(found) > 2
+        else {}
+    )
 
 
 def _key(text: str) -> str:
     return _NOT_A_LETTER.sub("", text).lower()
 
 
-def _page_blocks(lines: list[Line], headings: list[tuple[int, str]], layout: Layout) -> Iterator[Block]:
+def _page_blocks(lines: list[Line], headings: list[_Heading], layout: Layout) -> Iterator[Block]:
     position = 0
     places = _places(lines) if headings else {}
-    for rank, title in headings:
-        ahead = [place for place in places.get(_key(title), ()) if place[0] >= position]
-        if ahead:
-            # The running head and the prose may repeat a title, in smaller type.
-            start, end = max(ahead, key=lambda place: min(line.size for line in lines[slice(*place)]))
-            yield from layout.blocks(lines[position:start])
-            yield Block(lines[start:end], "heading", rank)
-            position = end
-        else:
-            yield Block([Line(title, 0, 0, 0, 1, False)], "heading", rank)
+    for heading in headings:
+        start, end = _place(heading, lines, position, places.get(_key(heading.title), []))
+        yield from layout.blocks(lines[position:start])
+        yield Block(lines[start:end] or [Line(heading.title, 0, 0, 0, 1, False)], "heading", heading.rank)
         layout.end_definitions()
+        position = end
     yield from layout.blocks(lines[position:])
+
+
+def _place(
+    heading: _Heading, lines: list[Line], position: int, places: list[tuple[int, int]]
+) -> tuple[int, int]:
+    """The lines that print a heading, or else the empty range at which its title goes in."""
+
+    def is_below(number: int) -> bool:
+        return not heading.top or lines[number].baseline < heading.top + 2 * lines[number].size
+
+    # The running head and the prose may repeat a title, in smaller type.
+    if ahead := [(start, end) for start, end in places if start >= position and is_below(start)]:
+        return max(ahead, key=lambda place: min(line.size for line in lines[slice(*place)]))
+    start = next(filter(is_below, range(position, len(lines))), len(lines))
+    return start, start
 
 
 def _places(lines: list[Line]) -> dict[str, list[tuple[int, int]]]:
@@ -163,7 +188,8 @@ def _places(lines: list[Line]) -> dict[str, list[tuple[int, int]]]:
     keys = [_key(line.text) for line in lines]
     for start, line in enumerate(lines):
         unnumbered = _key(_NUMBERING.sub("", line.text))
-        for key in {keys[start], unnumbered} - {""}:
+        first_cell = _key(line.text.partition("\t")[0])
+        for key in {keys[start], unnumbered, first_cell} - {""}:
             for end in range(start + 1, min(start + 3, len(lines)) + 1):
                 places[key + "".join(keys[start + 1 : end])].append((start, end))
     return places

@@ -15,9 +15,12 @@ BREAK_HYPHEN = "\ufffe"
 
 _UNSPACED = re.compile(r"[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\u0e00-\u0e7f]")
 _BULLET = re.compile(r"[•◦▪■●○‣∙·]|(?:[-–*]|\(?\d{1,2}[.)]|\([a-z]\)|\[\d+\])\s")
+_BULLET_GAP = re.compile(r"^(\W|[\d.)]+)\t")
+_OPTION = re.compile(r"--?[A-Za-z]")
 _SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’)]?$")
 _DOT_LEADER = re.compile(r"(?: ?\.){5,}")
 _COMPOUND = re.compile(r"\b\w+(?:-\w+)+")
+_KOREAN_WORD = re.compile("[가-힣]+")
 _BROKEN_WORD = re.compile(rf"\b(\w+){BREAK_HYPHEN}(?=(\w*))")
 _MAX_TERM = 160
 
@@ -51,10 +54,15 @@ class Layout:
         steps: Counter[float] = Counter()
         monospaced = 0
         self._compounds: set[str] = set()
+        self._korean_words: set[str] = set()
+        # Running heads and page numbers, which do not end the definition that they interrupt.
+        self._margin_lines = {line for lines in pages for line in _running_lines(lines)}
         for lines in pages:
             for line in lines:
                 sizes[line.size] += len(line.text)
                 monospaced += line.monospaced * len(line.text)
+                if not line.text.isascii():
+                    self._korean_words.update(_KOREAN_WORD.findall(line.text))
                 if "-" in line.text:
                     self._compounds.update(_COMPOUND.findall(line.text.lower()))
             for above, below in pairwise(lines):
@@ -79,7 +87,10 @@ class Layout:
         for block, following in zip(reversed(blocks), [None, *reversed(blocks)], strict=False):
             block.kind = _kind(block, following)
         for block in blocks:
-            block.level = self._nesting.level(block.left, block.kind)
+            if block.lines[0] in self._margin_lines and len(block.lines) == 1:
+                block.kind, block.level = "paragraph", self._nesting.depth
+            else:
+                block.level = self._nesting.level(block.left, block.kind)
         return blocks
 
     def end_definitions(self) -> None:
@@ -91,13 +102,22 @@ class Layout:
         pieces = [block.lines[0].text]
         for above, below in pairwise(block.lines):
             pieces += (
-                "\n" if block.kind == "term" and self._is_code(above) else _joint(above, below),
+                "\n" if block.kind == "term" and self._is_code(above) else self._joint(above, below),
                 below.text,
             )
-        text = "".join(pieces)
+        text = "".join(pieces).replace("\t", " " if block.kind == "heading" else "\t")
         if BREAK_HYPHEN in text:
             text = _BROKEN_WORD.sub(self._mend, text).replace(BREAK_HYPHEN, "-")
-        return _DOT_LEADER.sub(" ...", text)
+        return _DOT_LEADER.sub(" ...", _BULLET_GAP.sub(r"\1 ", text))
+
+    def _joint(self, above: Line, below: Line) -> str:
+        if above.text.endswith(BREAK_HYPHEN) or (above.text[-1] == "-" and above.text[-2:-1].isalnum()):
+            return ""
+        if _UNSPACED.match(above.text[-1]) and _UNSPACED.match(below.text):
+            return ""
+        # Korean has spaces but also breaks inside words, so the rest of the file has to tell which it was.
+        head, tail = _KOREAN_WORD.match(above.text[::-1]), _KOREAN_WORD.match(below.text)
+        return "" if head and tail and head[0][::-1] + tail[0] in self._korean_words else " "
 
     def _mend(self, broken: re.Match[str]) -> str:
         head, tail = broken.groups()
@@ -117,11 +137,22 @@ class Layout:
         runs_on = line.text[0].islower() and not _SENTENCE_END.search(last.text)
         if step < -3 and line.left > last.right:  # the top of the next column
             return runs_on
-        if not 0 < step < self._leading + 0.17 or abs(last.size - line.size) > 0.15 * last.size:
+        widest_step = self._leading + (0.6 if runs_on and not self._is_code(line) else 0.17)
+        if not 0 < step < widest_step or abs(last.size - line.size) > 0.15 * last.size:
             return False
-        if _BULLET.match(line.text) or _DOT_LEADER.search(last.text) or _is_row(last):
+        if _BULLET.match(line.text) or _DOT_LEADER.search(last.text):
             return False
-        if len(block.lines) > 1 and line.left < last.left - last.size and not runs_on:
+        # Tabs part the cells of a row. Its last cell may wrap, to the right of where the row began.
+        is_indented = line.left > last.left + 0.7 * last.size
+        if "\t" in line.text or ("\t" in last.text and not is_indented):
+            return False
+        # Only after a paragraph's first line may the margin move.
+        is_outdented = line.left < last.left - last.size
+        if _SENTENCE_END.search(last.text):
+            opens_block = _OPTION.match(line.text) or self._is_code(line)
+            if opens_block or is_outdented or (is_indented and len(block.lines) > 1):
+                return False
+        elif is_outdented and len(block.lines) > 1 and not runs_on:
             return False
         return _is_full(last, line, nearby) and (runs_on or last.right - last.left > 16 * last.size)
 
@@ -147,13 +178,6 @@ def _is_beside(first: Line, last: Line, line: Line) -> bool:
     return abs(first.baseline - line.baseline) < 0.7 * first.size and line.left > last.right - first.size
 
 
-def _is_row(line: Line) -> bool:
-    """Whether the line is far wider than its characters, as cells with gaps between them are."""
-    # A wide character takes three bytes, and about twice a narrow one's room.
-    columns = (len(line.text) + len(line.text.encode(errors="replace"))) / 2
-    return line.right - line.left > 0.68 * line.size * columns
-
-
 def _is_full(line: Line, following: Line, nearby: Sequence[Line]) -> bool:
     """Whether the line ended because the next word would not have fitted in its column."""
     edge = max((other.right for other in nearby if other.left < line.right), default=line.right)
@@ -165,7 +189,7 @@ def _kind(block: Block, following: Block | None) -> SpanKind:
     first, last = block.lines[0], block.lines[-1]
     if block.kind != "code" and _BULLET.match(first.text):
         return "item"
-    if following and sum(len(line.text) for line in block.lines) <= _MAX_TERM:
+    if following and sum(len(line.text) for line in block.lines) <= _MAX_TERM and "\t" not in first.text:
         below = following.lines[0]
         close = 0 < last.baseline - below.baseline < 2 * last.size
         indented = following.left > block.left + 0.8 * first.size and following.kind != "code"
@@ -177,10 +201,12 @@ def _kind(block: Block, following: Block | None) -> SpanKind:
     return "item" if hangs else block.kind
 
 
-def _joint(above: Line, below: Line) -> str:
-    if above.text.endswith(BREAK_HYPHEN) or (above.text[-1] == "-" and above.text[-2:-1].isalnum()):
-        return ""
-    return "" if _UNSPACED.match(above.text[-1]) and _UNSPACED.match(below.text) else " "
+def _running_lines(lines: Sequence[Line]) -> Iterator[Line]:
+    if len(lines) > 5:
+        for line, neighbour in (lines[:2], lines[:-3:-1]):
+            is_apart = abs(line.baseline - neighbour.baseline) > 2 * line.size
+            if is_apart and any(map(str.isdigit, line.text)):
+                yield line
 
 
 def _fenced(block: Block) -> str:

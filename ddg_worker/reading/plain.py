@@ -9,7 +9,7 @@ from ddg_worker.reading.nesting import Nesting
 
 _LINE = re.compile(r"^([^\S\n]*)(\S[^\n]*)", re.MULTILINE)
 _FENCE = re.compile(r"(`{3,})[^`]*$|(~{3,}) ?\w*\s*$")
-_FENCED = re.compile(r"^ *```.*?^ *```", re.MULTILINE | re.DOTALL)
+_FENCED = re.compile(r"^ *```.*?(?:^ *```|\Z)", re.MULTILINE | re.DOTALL)
 _MARKED_HEADING = re.compile(r"(#{1,6}|={2,6})[ \t]+\S|=head([1-6]) ")
 _UNDERLINE = re.compile(r"([=\-~^*+\"#])\1{2,}\s*$")
 _NUMBERED_HEADING = re.compile(r"((?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2})*)\.?\s+[^\Wa-z\d].{0,80}[^.,:;]$")

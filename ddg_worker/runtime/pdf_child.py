@@ -24,6 +24,8 @@ MAX_TITLE = 300
 
 # PDFium puts U+FFFE in place of a hyphen and the line break after it.
 _LINE = re.compile(r"\S(?:[^\r\n\ufffe]*[^\s\ufffe])?\ufffe?")
+_WORD = re.compile(r"\S+")
+_LETTER = re.compile(r"\S")
 # Few fonts set their fixed-pitch flag, and CJK fonts set it for prose.
 _MONOSPACED = re.compile(rb"mono(?!type)|courier|consol|menlo|code|typewriter|monl|tt\d|txtt|t1xtt", re.I)
 
@@ -33,6 +35,7 @@ class Extractor:
         self._pdfium = pdfium
         self._raw = pdfium.raw
         self._max_output = max_output
+        self._hides_spaces = False
         self._box = self._raw.FS_RECTF()
         self._matrix = self._raw.FS_MATRIX()
         self._font = ctypes.create_string_buffer(256)
@@ -42,6 +45,8 @@ class Extractor:
         try:
             with closing(self._pdfium.PdfDocument(data)) as document:
                 room = self._max_output
+                producer = self._string(self._raw.FPDF_GetMetaText, document, b"Producer")
+                self._hides_spaces = "Ghostscript" in producer
                 for number in range(min(len(document), MAX_PAGES)):
                     line = _encode(self._page(document, number))
                     room -= len(line)
@@ -61,12 +66,15 @@ class Extractor:
             "bookmarks": list(self._bookmarks(document)),
         }
 
-    def _bookmarks(self, document: Any) -> Iterator[tuple[int, str, int]]:
+    def _bookmarks(self, document: Any) -> Iterator[tuple[int, str, int, float]]:
         for bookmark in islice(document.get_toc(), MAX_BOOKMARKS):
             destination = bookmark.get_dest()
             page = destination.get_index() if destination else None
             if page is not None:
-                yield bookmark.level + 1, self._string(self._raw.FPDFBookmark_GetTitle, bookmark), page + 1
+                title = self._string(self._raw.FPDFBookmark_GetTitle, bookmark)
+                mode, view = destination.get_view()
+                heights = {self._raw.PDFDEST_VIEW_XYZ: view[1:2], self._raw.PDFDEST_VIEW_FITH: view}
+                yield bookmark.level + 1, title, page + 1, next(iter(heights.get(mode, ())), 0.0)
 
     def _string(self, getter: Any, *arguments: object) -> str:
         """pypdfium2's own getters raise on the broken UTF-16 that real files hold."""
@@ -98,7 +106,36 @@ class Extractor:
             spread = (first + (last - first) * step // 4 for step in range(5))
             monospaced = all(self._may_be_monospaced(characters, index) for index in spread)
             measures = (self._x.value, self._box.right, self._y.value, size)
-            yield line[0], *(round(each, 1) if math.isfinite(each) else 0.0 for each in measures), monospaced
+            words = line[0]
+            is_wide = self._box.right - self._x.value > 0.5 * size * len(words)
+            if (is_wide or self._hides_spaces) and last - first + 1 == len(words):
+                words = "".join(self._respaced(characters, words, first, size, monospaced))
+            yield words, *(round(each, 1) if math.isfinite(each) else 0.0 for each in measures), monospaced
+
+    def _respaced(
+        self, characters: Any, line: str, first: int, size: float, monospaced: bool
+    ) -> Iterator[str]:
+        """PDFium gives one space for a gap of any width, and none for one made by letter spacing.
+
+        A gap between cells becomes a tab, and one in code as many spaces as would fill it.
+        """
+        box, measure = self._box, self._raw.FPDFText_GetLooseCharBox
+        edge, position = math.inf, 0
+        # Measuring every letter is slow, and only Ghostscript's files need it.
+        for piece in (_LETTER if self._hides_spaces else _WORD).finditer(line):
+            measure(characters, first + piece.start(), box)
+            gap, pitch = box.left - edge, box.right - box.left
+            if piece.start() == position:
+                yield " " if gap > 0.17 * size else ""
+            elif monospaced and 0 < pitch < gap < 100 * pitch:
+                yield " " * round(gap / pitch)
+            else:
+                yield "\t" if gap > 1.1 * size else " "
+            yield piece[0]
+            position = piece.end()
+            if len(piece[0]) > 1:
+                measure(characters, first + position - 1, box)
+            edge = box.right
 
     def _size(self, characters: Any, index: int) -> float:
         self._raw.FPDFText_GetMatrix(characters, index, self._matrix)

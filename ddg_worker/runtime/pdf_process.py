@@ -42,8 +42,8 @@ class PdfContent(NamedTuple):
     title: str
     # As the file states it: `D:20240131...`.
     created: str
-    # Each one's depth, title and page number, all counted from 1.
-    bookmarks: list[tuple[int, str, int]]
+    # Each one's depth and page, counted from 1, around its title; then its height on the page, or 0.
+    bookmarks: list[tuple[int, str, int, float]]
     # More than `len(pages)` when the output cap was reached.
     page_count: int
 

@@ -83,6 +83,7 @@ _ASIDE = re.compile(
 )
 _ASKS_FOR_CODE = re.compile(r"\b(?:example|snippet|sample code|syntax|synopsis)|예제|示例", re.IGNORECASE)
 _DEEP = 20
+_POOL_PER_SEED = 30
 # What a kind of question is answered with.
 _KINDS = [
     (re.compile(asked, re.IGNORECASE), re.compile(given))
@@ -149,25 +150,41 @@ class Evidence:
             spread = 1 + units.entry_lengths[entry] / 4000
             return share(names[entry]) + share(self._entries[entry]) / spread
 
-        seeds = nlargest(count, sorted(own), key=rough)
+        pool = sorted(own)
+        if len(pool) > _POOL_PER_SEED * count:
+            pool = sorted(pool, key=lambda unit: -share(own[unit]))[: _POOL_PER_SEED * count]
+        seeds = nlargest(count, pool, key=rough)
         found = set(seeds)
         for rank, unit in enumerate(seeds[: count // 2]):
             reach = 3 if rank < count // 8 else 1
             found.update(
-                other
-                for other in range(max(unit - reach, 0), min(unit + reach + 1, len(units)))
-                if units.entries[other] == units.entries[unit]
-                and (
-                    abs(other - unit) == 1 or units.blocks[other] == units.blocks[unit] or units.entries[unit]
-                )
+                other for other in range(unit - reach, unit + reach + 1) if self._explains(other, unit)
             )
         for rank, entry in enumerate(
             nlargest(count // 3, sorted(self._entries.keys() - {0}), key=rough_entry)
         ):
-            first = units.entry_firsts[entry]
-            last = units.entry_bodies[entry] + (count // 4 if rank < 2 else 2)
-            found.update(unit for unit in range(first, min(last, len(units))) if units.entries[unit] == entry)
-        return sorted(unit for unit in found if units.roles[unit] != Role.FENCE)
+            first, body = units.entry_firsts[entry], units.entry_bodies[entry]
+            # Under a heading that matches, or in a definition, a sentence may answer without repeating a word.
+            if names[entry] or units.is_definition(entry):
+                last = min(body + (count // 4 if rank < 2 else 2), len(units))
+                found.update(unit for unit in range(first, last) if units.entries[unit] == entry)
+        return sorted(
+            unit
+            for unit in found
+            if units.roles[unit] != Role.FENCE and (own[unit] or units.roles[unit] != Role.HEADING)
+        )
+
+    def _explains(self, other: int, unit: int) -> bool:
+        """Whether a unit near a match may be part of the same answer."""
+        units, entry = self._units, self._units.entries[unit]
+        if not 0 <= other < len(units) or units.entries[other] != entry:
+            return False
+        if units.blocks[other] == units.blocks[unit] or units.is_definition(entry):
+            return True
+        if self._names[entry] and self._is_part(entry):
+            return True
+        # An example and the sentence that leads to it.
+        return abs(other - unit) == 1 and units.roles[max(other, unit)] in (Role.CODE, Role.FENCE)
 
     def features(self, unit: int) -> Features:
         units, matches, share = self._units, self._matches, self._matches.share

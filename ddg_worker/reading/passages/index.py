@@ -8,7 +8,9 @@ from ddg_worker.reading.passages.units import Units
 from ddg_worker.reading.passages.vocabulary import Vocabulary
 
 _LINK_TARGET = re.compile(r"\]\(\w+:[^\s)]*\)")
-_MAX_SEARCH_STEPS = 4000
+# What occurs more often than this tells little, so the search gives up on the rest.
+_MAX_SIGHTINGS = 1500
+_CHARACTERS_PER_SIGHTING = 1000
 
 
 class Index:
@@ -26,7 +28,7 @@ class Index:
         text, units = self.units.text, self.units
         found = set()
         position = 0
-        for _ in range(_MAX_SEARCH_STEPS):
+        for _ in range(max(_MAX_SIGHTINGS, len(text) // _CHARACTERS_PER_SIGHTING)):
             start = text.find(literal, position)
             if start < 0:
                 break
@@ -52,4 +54,4 @@ def _runs_on(edge: str, neighbour: str, literal: str) -> bool:
         return in_name or (neighbour == "-" and "-" in literal)
     if edge == "-" and literal[-1].isalnum():
         return in_name or neighbour == "-"
-    return neighbour in "<>=|&*+-/#@~" and not any(map(str.isalnum, literal))
+    return neighbour in "<>=|&*+-/#@~$" and not any(map(str.isalnum, literal))

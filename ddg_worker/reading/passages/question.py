@@ -52,7 +52,7 @@ _KOREAN_ENDING = re.compile(
     "|[합됩입습]니[까다]|(?:에서|에게|으로|부터|까지|에|로|와|과)[는의도]?|[은는이가을를의도한된할될]|이?란)$"
 )
 _HANGUL = re.compile("[가-힣]")
-_GRAMMAR = re.compile("[ぁ-ゟ的了是在和]")
+_GRAMMAR = re.compile("[ぁ-ゟ的了是在和有]")
 _HIRAGANA = re.compile("[ぁ-ゟ]{3,}")
 
 
@@ -94,7 +94,7 @@ def _spaced(token: str, following: str, *, is_alone: bool, is_shouted: bool) -> 
     name = quoted[2] if quoted else _bare(token)
     words = WORD.findall(name)
     is_literal = bool(_NAME.search(name)) if words else bool(_OPERATOR.fullmatch(name))
-    if is_literal and (quoted or is_alone or name not in _PUNCTUATION):
+    if is_literal and (quoted or following in _CONSTRUCTS or name not in _PUNCTUATION):
         is_phrase = _PHRASE.fullmatch(name) is not None
         yield Clue(name, Form.LITERAL, *((0.5, 0.2) if is_phrase else (1, DECISIVE if words else 1)))
         if head := _HEAD.match(name):

@@ -29,7 +29,8 @@ fast quick, previous prior preceding, latest newest recent, automatic auto, recu
 multiple several, whole entire, terminal tty, information info, message msg, command cmd, repository repo
 address addr, url uri, reply response, library lib, require mandatory, identifier id, source src
 destination dest dst, decrease reduce, color colour, behavior behaviour, reference ref, initialize init
-statistics stats, standard std, email mail, postgres postgresql, millisecond ms msec, second sec, null none nil
+statistics stats, standard std, email mail, postgres postgresql, millisecond ms msec, second sec
+null none nil
 synchronize sync, calculate compute, choose select pick, prevent avoid, catch trap, timezone tz, buffer buf
 administrator admin, application app, document doc, image img picture, expression expr, index idx
 transaction txn, allocate alloc, pointer ptr, signal sig, descriptor fd, megabyte mb, kilobyte kb, gigabyte gb
@@ -282,7 +283,7 @@ def stand_ins(form: str) -> Mapping[str, float]:
 
 @cache
 def _table() -> dict[str, dict[str, float]]:
-    hints = [(*line.split(":"), _HINT_TRUST) for line in _HINTS.strip().splitlines()]
+    hints = [(asked, written, _HINT_TRUST) for asked, written in re.findall("(.+):(.+)", _HINTS)]
     synonyms = [(group, group, _SYNONYM_TRUST) for group in re.split("[,\n]", _SYNONYMS)]
     table: defaultdict[str, dict[str, float]] = defaultdict(dict)
     for asked, written, trust in hints + synonyms:

@@ -5,7 +5,7 @@ from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, chain
+from itertools import accumulate, chain, takewhile
 
 from ddg_worker.reading.passages.words import parts, stem, words
 
@@ -21,29 +21,37 @@ class _Shard:
         for word, units in units_by_word.items():
             for form in {stem(word), *map(stem, parts(word))} - _NOT_INDEXED:
                 units_by_stem[form] += units
-        # One string, so that `find` can also look for the start or the end of a word.
-        self.stems = "\n" + "\n".join(units_by_stem) + "\n"
-        self._places = array("I", accumulate((len(form) + 1 for form in units_by_stem), initial=0))
-        self._bounds = array("I", accumulate(map(len, units_by_stem.values()), initial=0))
-        self._units = array("I", chain.from_iterable(units_by_stem.values()))
-        self.size = sum(map(sys.getsizeof, (self.stems, self._places, self._bounds, self._units)))
+        forms = sorted(units_by_stem)
+        lists = [units_by_stem[form] for form in forms]
+        # One string takes far less memory than many, and `find` can look for the ends of words in it.
+        self._stems = "\n".join([*forms, ""])
+        self._places = array("I", accumulate((len(form) + 1 for form in forms), initial=0))
+        self._bounds = array("I", accumulate(map(len, lists), initial=0))
+        self._units = array("I", chain.from_iterable(lists))
+        self._numbers = range(len(forms))
+        self.size = sum(map(sys.getsizeof, (self._stems, self._places, self._bounds, self._units)))
 
     def units(self, form: str) -> Iterable[int]:
-        place = self.stems.find(f"\n{form}\n")
-        if place < 0:
+        number = bisect_left(self._numbers, form, key=self._stem)
+        if number not in self._numbers or self._stem(number) != form:
             return ()
-        number = bisect_left(self._places, place)
         return self._units[self._bounds[number] : self._bounds[number + 1]]
 
-    def holding(self, piece: str) -> Iterator[str]:
+    def starting_with(self, prefix: str) -> Iterator[str]:
+        first = bisect_left(self._numbers, prefix, key=self._stem)
+        following = map(self._stem, self._numbers[first : first + _MAX_SIMILAR])
+        return takewhile(lambda form: form.startswith(prefix), following)
+
+    def ending_with(self, suffix: str) -> Iterator[str]:
         place = 0
         for _ in range(_MAX_SIMILAR):
-            place = self.stems.find(piece, place)
-            if place < 0:
+            place = self._stems.find(suffix + "\n", place) + 1
+            if not place:
                 return
-            start = self.stems.rfind("\n", 0, place + 1) + 1
-            place = self.stems.find("\n", start)
-            yield self.stems[start:place]
+            yield self._stem(bisect_left(self._places, place) - 1)
+
+    def _stem(self, number: int) -> str:
+        return self._stems[self._places[number] : self._places[number + 1] - 1]
 
 
 class Vocabulary:
@@ -69,7 +77,7 @@ class Vocabulary:
         return set().union(*(shard.units(form) for shard in self._shards))
 
     def starting_with(self, prefix: str) -> set[str]:
-        return {form for shard in self._shards for form in shard.holding("\n" + prefix)}
+        return {form for shard in self._shards for form in shard.starting_with(prefix)}
 
     def ending_with(self, suffix: str) -> set[str]:
-        return {form for shard in self._shards for form in shard.holding(suffix + "\n")}
+        return {form for shard in self._shards for form in shard.ending_with(suffix)}
