@@ -8,7 +8,6 @@ import asyncio
 import logging
 import math
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -25,7 +24,7 @@ from ddg_worker.errors import NetworkError, WorkerError
 from ddg_worker.searching.providers import complaints
 from ddg_worker.searching.providers.keys import Key
 from ddg_worker.searching.providers.launch import Launch
-from ddg_worker.searching.providers.link import MAX_REPLY_BYTES, Lost, Streams, oversized
+from ddg_worker.searching.providers.link import MAX_REPLY_BYTES, Lost, Streams, mended, oversized
 from ddg_worker.searching.providers.recipe import Recipe
 from ddg_worker.text import one_line
 
@@ -36,8 +35,6 @@ _GRACE = 0.1
 _REAPING_PATIENCE = 1.0
 # Kills a process group once its own input ends, which it does even if this process gets SIGKILL.
 _WARDEN = ("/bin/sh", "-c", 'read -r _; kill -s KILL -- "-$0"')
-# JavaScript cuts snippets in the middle of an emoji, and the SDK's parser refuses the half that is left.
-_ESCAPE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 
 
 class _Pipes(SubprocessStreamProtocol):
@@ -125,9 +122,8 @@ class _Process:
     ) -> None:
         try:
             while line := await self._stdout.readline():
-                text = _ESCAPE.sub(lambda match: match[1] or "\ufffd", line.decode(errors="replace"))
                 try:
-                    message = types.jsonrpc_message_adapter.validate_json(text, by_name=False)
+                    message = types.jsonrpc_message_adapter.validate_json(mended(line), by_name=False)
                 except ValueError:  # Servers print banners here too.
                     await self._overhear(line)
                     continue

@@ -12,18 +12,19 @@ _QUOTED_LENGTH = 200
 _LONGEST_WAIT = 86_400.0
 # Tavily's API has 432 and 433 for a plan's limits.
 _QUOTA_STATUSES = (402, 429, 432, 433)
+_STATUS = r"(^|error\W{0,3}|http |status\D{0,7})"
 _QUOTA = re.compile(
     r"quota|rate.?limit|too many requests|payment required|retry.after:"
     r"|(usage|plan|daily|monthly|hourly|request|keyless|free).{0,20}\b(limit|cap)\b|limit (reached|exceeded)"
     r"|(insufficient|out of|no more|exceeded|not enough).{0,20}(credit|balance|funds)"
-    r"|credits?.{0,20}(exhausted|used up|limit)|(^|error\W{0,3}|http |status\D{0,7})(402|429)\b",
+    rf"|credits?.{{0,20}}(exhausted|used up|limit)|{_STATUS}(402|429)\b",
     re.IGNORECASE,
 )
 _CREDENTIAL = r"(api.?key|\bkey\b|(access|auth|bearer|subscription).token|credentials)"
 _FAULT = r"(invalid|incorrect|wrong|bad|missing|expired|revoked|required|rejected|not valid)"
 _BAD_KEY = re.compile(
     rf"unauthori[sz]ed|unauthenticated|authentication.(failed|required|error)|invalid.token"
-    rf"|{_FAULT}.{{0,20}}{_CREDENTIAL}|{_CREDENTIAL}.{{0,80}}{_FAULT}|(^|error\W{{0,3}}|http |status\D{{0,7}})401\b",
+    rf"|{_FAULT}.{{0,20}}{_CREDENTIAL}|{_CREDENTIAL}.{{0,80}}{_FAULT}|{_STATUS}401\b",
     re.IGNORECASE,
 )
 _WAIT = re.compile(

@@ -35,6 +35,7 @@ class Connection:
         self.settled = anyio.Event()
         # Why it takes no new calls.
         self.error: WorkerError | None = None
+        self.has_started = False
         self._closing = anyio.Event()
         self._callers = 0
         self._is_probing = False
@@ -113,9 +114,11 @@ class Connection:
             await self._answer(self._greet())
             schemas = await self._answer(self._schemas())
         except WorkerError as error:
-            return self.close(error)
+            self.close(error)
+            return
         try:
             self._tool = Tool(self._recipe, schemas)
+            self.has_started = True
         except WorkerError as misfit:
             self.close(WorkerError(f"{complaints.quote(str(misfit), self._key)}."))
         self.settled.set()

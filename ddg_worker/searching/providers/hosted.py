@@ -25,7 +25,7 @@ from ddg_worker.net.urls import Address, Url
 from ddg_worker.runtime.pool import Pool
 from ddg_worker.searching.providers import complaints
 from ddg_worker.searching.providers.keys import Key
-from ddg_worker.searching.providers.link import MAX_REPLY_BYTES, Lost, Streams, oversized, troubles
+from ddg_worker.searching.providers.link import MAX_REPLY_BYTES, Lost, Streams, mended, oversized, troubles
 from ddg_worker.searching.providers.recipe import Recipe
 from ddg_worker.version import version
 
@@ -81,10 +81,10 @@ def _note(error: WorkerError) -> None:
 
 def _network_failure(error: BaseException, route: Route, head: Response, key: Key) -> NetworkError:
     cause: BaseException | None = error
-    while cause and not isinstance(cause, ssl.SSLCertVerificationError):
+    while cause:
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            return bad_certificate(route, complaints.quote(cause.verify_message, key))
         cause = cause.__cause__ or cause.__context__
-    if cause:
-        return bad_certificate(route, complaints.quote(cause.verify_message, key))
     return broken(route, head, complaints.quote(str(error), key) or type(error).__name__)
 
 
@@ -97,6 +97,7 @@ class _Body(httpx2.AsyncByteStream):
         self._size = 0
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
+        unfinished = bytearray()
         try:
             async for chunk in self._chunks:
                 self._size += len(chunk)
@@ -104,7 +105,13 @@ class _Body(httpx2.AsyncByteStream):
                     raise oversized()
                 if anyio.current_time() > self._end:
                     raise NetworkError("Its reply did not end in time.")
-                yield chunk
+                # In whole lines, so that no escape is split.
+                lines, newline, rest = chunk.rpartition(b"\n")
+                if newline:
+                    yield mended(bytes(unfinished + lines + newline))
+                    unfinished.clear()
+                unfinished += rest
+            yield mended(bytes(unfinished))
         except Exception as error:
             _note(error if isinstance(error, WorkerError) else self._explain(error))
             # The one kind of error with which the SDK fails a request, and not the whole session.
@@ -194,11 +201,7 @@ class _Transport(httpx2.AsyncBaseTransport):
             status in (404, 410) or (status == 400 and _SESSION_GONE.search(body))
         ):
             raise Lost("It no longer knows the session.")
-        if (
-            status == 400
-            and head.header("content-type").startswith("application/json")
-            and '"jsonrpc"' in body
-        ):
+        if status in (400, 404) and '"jsonrpc"' in body:
             # The protocol's own error, which the SDK reads.
             return httpx2.Response(400, headers={"content-type": "application/json"}, content=head.body)
         raise complaints.of_status(status, body, head.retry_after, self._hosted.key)

@@ -18,7 +18,8 @@ def _spellings(character: str) -> str:
     if character.isalnum():
         return character
     code, itself = ord(character), re.escape(character) if character != " " else "[ +]"
-    return rf"(?:\\{{0,3}}{itself}|%(?:25)?{code:02x}|\\{{1,2}}u{code:04x}|&#(?:{code}|x{code:x});|&[a-z]{{2,4}};)"
+    in_json, in_url = rf"\\{{0,3}}{itself}|\\{{1,2}}u{code:04x}", f"%(?:25)?{code:02x}"
+    return f"(?:{in_json}|{in_url}|&#(?:{code}|x{code:x});|&[a-z]{{2,4}};)"
 
 
 class Key:

@@ -1,5 +1,6 @@
 """What the two ways of reaching a provider have in common."""
 
+import re
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from contextvars import ContextVar
@@ -8,6 +9,7 @@ from typing import Any, Protocol
 from ddg_worker.errors import NetworkError, TooLarge, WorkerError
 
 MAX_REPLY_BYTES = 4 * 1024 * 1024
+_ESCAPE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 
 Streams = tuple[Any, Any]
 
@@ -23,6 +25,11 @@ class Lost(NetworkError):
 class Link(Protocol):
     def open(self, on_end: Callable[[WorkerError], None]) -> AbstractAsyncContextManager[Streams]:
         """The SDK's pair of message streams. `on_end` is told if they end by themselves, and why."""
+
+
+def mended(lines: bytes) -> bytes:
+    """JavaScript cuts snippets in the middle of an emoji, and the SDK's parser refuses the half that is left."""
+    return _ESCAPE.sub(lambda match: match[1] or "\ufffd", lines.decode(errors="replace")).encode()
 
 
 def oversized() -> TooLarge:

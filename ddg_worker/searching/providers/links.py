@@ -15,7 +15,7 @@ _ITEM = re.compile(r"(?:[-*+•]|\d{1,3}[.)]) +")
 _OPENING = re.compile(rf" ?(?:{_HEADING.pattern})?(?:{_ITEM.pattern})?\**")
 _POINTER_WORDS = r"(?:read more|more|link|url|source|open|visit|阅读更多)"
 _POINTER = re.compile(
-    rf"\W{{0,12}}(?:\[{_POINTER_WORDS}\]\((https?://.*)\)|(?:{_POINTER_WORDS}\W{{1,6}})?(https?://[^\s>]+)>?)",
+    rf"[^\w\[]{{0,12}}(?:\[{_POINTER_WORDS}\]\((https?://.*)\)|(?:{_POINTER_WORDS}\W{{1,6}})?(https?://[^\s>]+)>?)",
     re.IGNORECASE,
 )
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import anyio
 
-from ddg_worker.errors import AddressRefused, BadSetting, TimedOut, WorkerError
+from ddg_worker.errors import AddressRefused, BadSetting, WorkerError
 from ddg_worker.net import urls
 from ddg_worker.net.client import Client
 from ddg_worker.net.policy import Policy
@@ -72,7 +72,7 @@ class Provider(Engine):
         self._start_patience = min(recipe.timeout, settings.timeout * (1 if is_last else _START_SHARE))
         self._link: Link | None = None
         self._connection: Connection | None = None
-        self._start_hung = False
+        self._start_failed = False
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -87,7 +87,7 @@ class Provider(Engine):
         link = self._link = self._link or await self._pool.run(self._load)
         connection = self._connect(link)
         was_kept = connection.settled.is_set()
-        if self._recipe.command and not (was_kept or self._start_hung):
+        if self._recipe.command and not (was_kept or self._start_failed):
             with anyio.move_on_after(self._start_patience):
                 await connection.settled.wait()
             if not connection.settled.is_set():
@@ -121,8 +121,8 @@ class Provider(Engine):
         last = self._connection
         if last and not last.error:
             return last
-        # The start after one that hung is on the engine's clock, so that such a child is rested.
-        self._start_hung = last is not None and isinstance(last.error, TimedOut)
+        # The start after one that failed is on the engine's clock, so that such a child is rested.
+        self._start_failed = last is not None and not last.has_started
         limit = _START_LIMIT if self._recipe.command else self._recipe.timeout
         self._connection = Connection(link, self._recipe, self._key, limit)
         self._connections.add(self._connection)

@@ -28,6 +28,8 @@ _HIGHLIGHT = re.compile(r"</?(?:b|strong|em|mark)>")
 # Bounds the cleaning of a field, of which far less is shown.
 _FIELD_LENGTH = 10_000
 _MOST_HITS = 200
+_MOST_LINKS_IN_NOTICE = 2
+_MOST_WRAPPINGS = 2
 
 
 class Reply(NamedTuple):
@@ -45,14 +47,17 @@ def _says_nothing_found(text: str, key: Key) -> bool:
 def _in_text(text: str, key: Key) -> list[Hit] | None:
     if hits := labelled_hits(text):
         return hits
-    if _says_nothing_found(text, key):
+    # Titles may say anything, so a list is judged by its opening alone.
+    listed = links.listed_hits(text)
+    opening = links.lead_in(text) if listed else text
+    if _says_nothing_found(opening, key):
         return []
-    # A notice about a quota may link to a page of plans, while a list's opening may repeat any query.
-    hits = links.listed_hits(text)
-    opening = links.lead_in(text) if hits else text
-    if not (hits and "result" in opening.lower()) and (complaint := complaints.recognise(opening, key)):
+    hits = listed or links.cited_hits(text)
+    # A notice may link to a page of plans, while a list's opening may repeat any query.
+    is_list = len(hits) > _MOST_LINKS_IN_NOTICE or (listed and "result" in opening.lower())
+    if not is_list and (complaint := complaints.recognise(opening, key)):
         raise complaint
-    return hits or links.cited_hits(text) or None
+    return hits or None
 
 
 def _in_json(values: Sequence[object], key: Key) -> list[Hit] | None:
@@ -67,27 +72,21 @@ def _in_json(values: Sequence[object], key: Key) -> list[Hit] | None:
     return [] if [] in lists else None
 
 
-def _hits(reply: Reply, key: Key) -> list[Hit] | None:
+def _hits(texts: Sequence[str], structured: object, key: Key, depth: int = 0) -> list[Hit] | None:
     """Empty only if the provider said that it found nothing."""
-    texts = [text.replace("\r\n", "\n").strip() for text in reply.texts]
-    if reply.is_error:
-        words = "\n".join(texts) or records.notice_in(reply.structured)[0]
-        if _says_nothing_found(words, key):
-            return []
-        raise complaints.of_words(words, key)
-    if structured := _in_json([reply.structured], key):
-        return structured
-    decoded = [records.decode(text) for text in texts or [records.wrapped_text(reply.structured)]]
+    if in_structure := _in_json([structured], key):
+        return in_structure
+    decoded = [records.decode(text) for text in texts]
     values = [value for block in decoded for value in block]
-    if listed := _in_json(values, key):
-        return listed
-    prose = (
-        "\n\n".join(text for text, block in zip(texts, decoded, strict=True) if not block) if texts else ""
-    )
-    for text in dict.fromkeys((prose, *map(records.wrapped_text, (reply.structured, *values)))):
-        if (found := _in_text(text.strip(), key)) is not None:
-            return found
-    return [] if [] in (structured, listed) else None
+    if in_blocks := _in_json(values, key):
+        return in_blocks
+    prose = "\n\n".join(text for text, block in zip(texts, decoded, strict=True) if not block)
+    if (in_prose := _in_text(prose.replace("\r\n", "\n").strip(), key)) is not None:
+        return in_prose
+    if [] in (in_structure, in_blocks):
+        return []
+    wrapped = list(dict.fromkeys(filter(None, map(records.wrapped_text, (structured, *values)))))
+    return _hits(wrapped, None, key, depth + 1) if wrapped and depth < _MOST_WRAPPINGS else None
 
 
 def _result(hit: Hit, key: Key, *, is_html: bool) -> SearchResult | None:
@@ -101,7 +100,12 @@ def _result(hit: Hit, key: Key, *, is_html: bool) -> SearchResult | None:
 
 def read_reply(reply: Reply, key: Key, *, is_html: bool = False) -> list[SearchResult]:
     """Raises a `WorkerError` unless the reply has results or says that there are none."""
-    hits = _hits(reply, key)
+    if reply.is_error:
+        words = "\n".join(reply.texts).strip() or records.notice_in(reply.structured)[0]
+        if _says_nothing_found(words, key):
+            return []
+        raise complaints.of_words(words, key)
+    hits = _hits(reply.texts, reply.structured, key)
     results = [found for hit in (hits or [])[:_MOST_HITS] if (found := _result(hit, key, is_html=is_html))]
     if results or hits == []:
         return results

@@ -137,7 +137,5 @@ class Tool:
         candidates = [name for name in texts if name in (self._schema.get("required") or ())] or texts
         if len(candidates) != 1:
             names = one_line(", ".join(self._parameters)) or "none"
-            raise WorkerError(
-                f"Its entry needs query_param, as the parameters of {self.name} ({names}) do not make it plain."
-            )
+            raise WorkerError(f"Its entry needs query_param, one of the parameters of {self.name} ({names}).")
         return candidates[0]
