@@ -83,7 +83,7 @@ def over_http(folder: Path, calls: int, *, framed: bool) -> None:
             connection.request("POST", "/mcp", REQUEST, {"Mcp-Session-Id": "bare"})
             return connection.getresponse().read()
 
-        environ = listing(folder, mine={"url": f"http://localhost:{origin.port}/mcp", "allow_private": True})
+        environ = listing(folder, mine={"url": f"http://127.0.0.1:{origin.port}/mcp", "allow_private": True})
         compare("HTTP, event stream" if framed else "HTTP, JSON", environ, bare, calls)
 
 

@@ -31,7 +31,7 @@ def stand_in(origin):
 
 @pytest.fixture
 def hosted(make_worker, providers_file, origin, stand_in):
-    """Makes a worker whose engine `mine` is `stand_in`. Upper-case keywords are variables, the rest fields."""
+    """Makes a worker whose engine `mine` is `stand_in`. Keywords are its fields, or upper-case variables."""
 
     def make(**given):
         variables = {name: given.pop(name) for name in list(given) if name.isupper()}

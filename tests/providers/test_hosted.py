@@ -209,6 +209,15 @@ def test_every_request_is_checked_and_pinned(hosted, origin, dns):
     assert "is refused" in failure(worker, "b")
 
 
+def test_an_exempt_name_is_looked_up_again_after_a_failure(hosted, origin, dns):
+    dns["site.test"] = ["127.0.0.2"]
+    worker = hosted(url=f"http://site.test:{origin.port}/mcp")
+    assert "connection to site.test failed" in failure(worker)
+    dns["site.test"] = ["127.0.0.1"]
+    assert worker.search("a") and worker.search("b")
+    assert len(dns.asked) == 2
+
+
 def test_a_dead_address_is_passed_over(hosted, origin, dns):
     dns["site.test"] = ["127.0.0.2", "127.0.0.1"]
     assert hosted(url=f"http://site.test:{origin.port}/mcp").search("q")

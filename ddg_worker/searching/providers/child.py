@@ -48,6 +48,10 @@ class _Pipes(SubprocessStreamProtocol):
         super().process_exited()
         self.exited.set()
 
+    def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
+        # A broken pipe is just an end here. Python 3.10 would log it as an error that nobody retrieved.
+        super().pipe_connection_lost(fd, None)
+
 
 class Child:
     def __init__(self, recipe: Recipe, key: Key, launch: Launch) -> None:

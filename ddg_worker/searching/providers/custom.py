@@ -180,7 +180,7 @@ def _document(path: str) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise _Mistake("it is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        hint = "Text goes in straight quotes, and a path with backslashes in single ones."
+        hint = "Use straight quotes, single ones around backslashes, and no non-breaking spaces."
         raise _Mistake(f"it is not valid TOML: {error}. {hint}") from None
 
 

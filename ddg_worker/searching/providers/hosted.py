@@ -35,6 +35,7 @@ _CONNECT_PATIENCE = 2.0
 _FAREWELL_PATIENCE = 0.2
 # An event stream is closed at its answer. Reading on to its end keeps the connection.
 _DRAIN_PATIENCE = 0.05
+_ROUTE_LIFETIME = 30.0
 _LIMITS = httpx2.Limits(max_connections=100, max_keepalive_connections=20, keepalive_expiry=60)
 _SESSION_GONE = re.compile(r"session|initiali[sz]", re.IGNORECASE)
 
@@ -50,6 +51,8 @@ class Hosted:
         self.tls = client.trust.new_context()
         # Past the engine's own timeout, so it only ends requests that nobody waits for.
         self.lifetime = recipe.timeout + 1
+        self._route: Route | None = None
+        self._route_expiry = 0.0
 
     @asynccontextmanager
     async def open(self, on_end: Callable[[WorkerError], None]) -> AsyncIterator[Streams]:
@@ -67,12 +70,20 @@ class Hosted:
                 yield pair
 
     async def route(self) -> Route:
+        """Checked anew for every request. Only where there is nothing to check is a look-up reused."""
+        if self._route and self._policy.allow_private and anyio.current_time() < self._route_expiry:
+            return self._route
         try:
-            return await self._pool.run(partial(self._router.route, self.url, self._policy))
+            self._route = await self._pool.run(partial(self._router.route, self.url, self._policy))
         except AddressRefused as refusal:
             # Its own advice is about pages.
             cause = str(refusal).partition(". ")[0]
             raise AddressRefused(f"{cause} (its entry lacks allow_private = true).") from None
+        self._route_expiry = anyio.current_time() + _ROUTE_LIFETIME
+        return self._route
+
+    def forget_route(self) -> None:
+        self._route = None
 
 
 def _note(error: WorkerError) -> None:
@@ -186,6 +197,7 @@ class _Transport(httpx2.AsyncBaseTransport):
             finally:
                 await response.aclose()
         except Exception as error:  # The SOCKS library's and the TLS layer's are not all wrapped.
+            hosted.forget_route()
             raise explain(error) from None
         return self._refusal(request, head)
 

@@ -28,7 +28,7 @@ class Link(Protocol):
 
 
 def mended(lines: bytes) -> bytes:
-    """JavaScript cuts snippets in the middle of an emoji, and the SDK's parser refuses the half that is left."""
+    """JavaScript cuts snippets in the middle of an emoji, and the SDK's parser refuses the half left."""
     return _ESCAPE.sub(lambda match: match[1] or "\ufffd", lines.decode(errors="replace")).encode()
 
 

@@ -7,7 +7,7 @@ from ddg_worker.searching.providers.hit import Hit
 
 # A title may hold one level of brackets, and a URL one of parentheses.
 _LINK = re.compile(
-    r"(?<!!)\[((?:[^\[\]\\\n]|\\.|\[[^\[\]\n]{0,300}\]){1,400})\]"
+    r"(?<![!\\])\[((?:[^\[\]\\\n]|\\.|\[[^\[\]\n]{0,300}\]){1,400})\]"
     r'\(<?(https?://(?:[^\s()<>]|\([^\s()]{0,300}\)){1,4000})>?(?: "[^"\n]{0,300}")?\)'
 )
 _HEADING = re.compile(r"#{1,6} +")

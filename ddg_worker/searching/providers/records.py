@@ -16,6 +16,7 @@ _LISTS = ("results", "searchresults", "organic", "organicresults", "web", "webpa
 _WRAPPERS = ("result", "data", "value", "response")
 _NOT_RESULTS = re.compile(r"image|icon|thumbnail|^ads?$|related|error|action")
 _DEEPEST = 6
+_MOST_RECORDS = 1000
 _FENCED = re.compile(r"^```(?:json)?\n(.*)^```$", re.DOTALL | re.MULTILINE)
 _SPACE = re.compile(r"\s*")
 
@@ -58,7 +59,7 @@ def hits_in(value: object, depth: int = 0) -> list[Hit] | None:
     if depth > _DEEPEST:
         return None
     if isinstance(value, list):
-        records = [item for item in value if isinstance(item, dict)]
+        records = [item for item in value[:_MOST_RECORDS] if isinstance(item, dict)]
         hits = [hit for item in records for hit in _hit(_fields(item)) or hits_in(item, depth + 1) or ()]
         return hits if hits or not value else None
     if not isinstance(value, dict):

@@ -25,9 +25,10 @@ _NOTHING_FOUND = re.compile(
 _ECHO = re.compile(r"""(?:\b(?:for|matching)\b|["'“]).*""")
 # Other text between angle brackets, such as C++'s, is part of what the page says.
 _HIGHLIGHT = re.compile(r"</?(?:b|strong|em|mark)>")
-# Bounds the cleaning of a field, of which far less is shown.
+# These bound the work on a reply, of which far less is shown.
 _FIELD_LENGTH = 10_000
 _MOST_HITS = 200
+_MOST_LINES = 50_000
 _MOST_LINKS_IN_NOTICE = 2
 _MOST_WRAPPINGS = 2
 
@@ -45,6 +46,7 @@ def _says_nothing_found(text: str, key: Key) -> bool:
 
 
 def _in_text(text: str, key: Key) -> list[Hit] | None:
+    text = "\n".join(text.split("\n", _MOST_LINES)[:_MOST_LINES])
     if hits := labelled_hits(text):
         return hits
     # Titles may say anything, so a list is judged by its opening alone.
@@ -77,7 +79,7 @@ def _hits(texts: Sequence[str], structured: object, key: Key, depth: int = 0) ->
     if in_structure := _in_json([structured], key):
         return in_structure
     decoded = [records.decode(text) for text in texts]
-    values = [value for block in decoded for value in block]
+    values = [value for block in decoded for value in block][:_MOST_HITS]
     if in_blocks := _in_json(values, key):
         return in_blocks
     prose = "\n\n".join(text for text, block in zip(texts, decoded, strict=True) if not block)
