@@ -1,12 +1,15 @@
 """java.net.HttpURLConnection, buffered and fixed-length. `Answer.json` checks for one body with a length."""
 
+import json
 import re
 import threading
 import time
+from pathlib import Path
 
 import psutil
 import pytest
 
+from ddg_worker.server.wire import MAX_MESSAGE_BYTES
 from integration.clients.hub import Hub
 from integration.programs import ROOT, output_of
 from integration.web import found
@@ -39,6 +42,11 @@ def assert_found(answer):
 )
 def test_any_accept_will_do(hub, url, accept):
     assert_found(hub.ask(url, SEARCH, Accept=accept))
+
+
+def test_the_newer_java_client_needs_no_accept_and_no_upgrade(url):
+    printed = output_of("java", Path(__file__).with_name("PostOnce.java"), url, json.dumps(SEARCH))
+    assert "Found 1 search result" in printed
 
 
 @pytest.mark.parametrize("content_type", ["application/json; charset=UTF-8", "Application/JSON"])
@@ -105,6 +113,7 @@ def test_a_failed_call_is_an_ordinary_answer(hub, url, web):
         pytest.param({"method": "GET", "Accept": "text/event-stream"}, 405, id="get"),
         pytest.param({"method": "DELETE"}, 405, id="delete"),
         pytest.param({"request": SEARCH, "Content_Type": None}, 415, id="default content type"),
+        pytest.param({"request": "x" * MAX_MESSAGE_BYTES}, 413, id="oversized"),
         pytest.param({"request": [SEARCH]}, 400, id="batch"),
         pytest.param({"request": SEARCH, "MCP_Protocol_Version": "1999-01-01"}, 400, id="unknown revision"),
     ],
