@@ -25,7 +25,7 @@ from ddg_worker.reading.passages.ranking import WEIGHTS_FILE, Candidate, Network
 
 SEED = 0
 HIDDEN = 6
-DECAY = 0.015
+DECAY = 0.01
 ITERATIONS = 150
 # Each set's share of the loss, however many questions it has.
 SHARES = {"manuals-dev": 0.4, "names": 0.05, "korean-dev": 0.02, "covidqa": 0.2, "squad": 0.25, "drcd": 0.08}

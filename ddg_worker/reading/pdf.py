@@ -12,6 +12,7 @@ from ddg_worker.reading.characters import without_invisible
 from ddg_worker.reading.document import Document, Span, SpanKind
 from ddg_worker.reading.pdf_layout import BREAK_HYPHEN, Block, Layout, Line
 
+_MAX_PAGE_HEADINGS = 100
 # PDFium, like other viewers, accepts a header anywhere in the first kilobyte.
 _HEADER_REACH = 1024
 _HEADER = re.compile(rb"%PDF-\d\.\d")
@@ -106,6 +107,8 @@ def pdf_document(
 
 def _clean(text: str) -> str:
     text = _HYPHENS.sub("-", without_invisible(_BULLET_GLYPH.sub("•", text)))
+    # groff and TeX print these two as accents.
+    text = text.replace("\u02dc", "~").replace("\u02c6", "^")
     return _PRESENTATION_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text).strip()
 
 
@@ -126,9 +129,9 @@ def _clean_lines(page: Sequence[RawLine]) -> Iterator[Line]:
 
 def _bookmarked(bookmarks: Sequence[Bookmark]) -> dict[int, list[_Heading]]:
     """Each page's headings."""
-    headings = defaultdict(list)
+    headings: defaultdict[int, list[_Heading]] = defaultdict(list)
     for depth, title, page, top in bookmarks:
-        if title := _one_line(title):
+        if len(headings[page]) < _MAX_PAGE_HEADINGS and (title := _one_line(title)):
             headings[page].append(_Heading(min(depth, 6), title, top))
     return headings
 

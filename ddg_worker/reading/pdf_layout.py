@@ -152,7 +152,7 @@ class Layout:
             opens_block = _OPTION.match(line.text) or self._is_code(line)
             if opens_block or is_outdented or (is_indented and len(block.lines) > 1):
                 return False
-        elif is_outdented and len(block.lines) > 1 and not runs_on:
+        elif is_outdented and not runs_on and (len(block.lines) > 1 or line.text[0] in "-/~$"):
             return False
         return _is_full(last, line, nearby) and (runs_on or last.right - last.left > 16 * last.size)
 

@@ -31,6 +31,8 @@ _SAMPLE = 50_000
 _FREE_BLOCKS = 30_000
 _CHARACTERS_PER_BLOCK = 100
 _MAX_RUN_LINES = 200
+# A longer line was not wrapped, so it is a whole paragraph.
+_MAX_WRAPPED = 300
 
 
 def spans_of(document: Document, check: Callable[[], None] = lambda: None) -> Iterable[Span]:
@@ -52,7 +54,8 @@ class _Line:
 
     def __init__(self, match: re.Match[str]) -> None:
         self.text = match[2].rstrip()
-        self.indent = len(match[1].expandtabs())
+        # In Markdown, a colon marks a term's description.
+        self.indent = len(match[1].expandtabs()) + 2 * self.text.startswith(": ")
         self.start = match.start()
         self.end = match.start(2) + len(self.text)
 
@@ -165,13 +168,17 @@ def _block(run: list[_Line], following: _Line | None) -> tuple[SpanKind, int]:
         return "table", _count_while(run, lambda line: "|" in line.text)
     if _BULLET.match(first.text):
         return "item", _count_while(run, lambda line: _continues(line) and line.indent >= first.indent)
+    if len(first.text) > _MAX_WRAPPED:
+        return "paragraph", 1
     count = _count_while(run, lambda line: _continues(line) and line.indent == first.indent)
     below = run[count] if count < len(run) else following
     if below and below.indent > first.indent and count <= 4:
         last = run[count - 1].text
         is_sentence = last.endswith((".", ":", "。")) and not last.endswith(("::", "..."))
-        hangs = count < len(run) and (
-            _COLUMN_GAP.search(last) or (len(last) > 60 and below.text[0].islower())
+        hangs = (
+            count < len(run)
+            and below.text[0] != ":"
+            and (_COLUMN_GAP.search(last) or (len(last) > 60 and below.text[0].islower()))
         )
         if hangs:
             margin = below.indent
@@ -189,7 +196,8 @@ def _block(run: list[_Line], following: _Line | None) -> tuple[SpanKind, int]:
 
 
 def _continues(line: _Line) -> bool:
-    return not (_BULLET.match(line.text) or (not line.indent and _MARKED_HEADING.match(line.text)))
+    is_heading = not line.indent and _MARKED_HEADING.match(line.text)
+    return not (is_heading or _BULLET.match(line.text) or len(line.text) > _MAX_WRAPPED)
 
 
 def _count_while(run: list[_Line], belongs: Callable[[_Line], bool], count: int = 1) -> int:

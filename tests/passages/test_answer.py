@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ddg_worker.errors import TimedOut
+from ddg_worker.reading.document import Document, Span
 from ddg_worker.reading.passages import Index, answer
 from ddg_worker.reading.passages.evidence import Features
 from ddg_worker.reading.passages.ranking import WEIGHTS_FILE
@@ -116,6 +117,18 @@ def test_prose_in_one_huge_pre_is_read_by_its_own_headings():
     assert (path, text.strip()) == ("2. Caching", "A stale reply is revalidated.")
 
 
+def test_a_note_box_does_not_end_its_section():
+    page = html_page("<h2>Billing</h2><h3>Note</h3><p>Invoices are monthly.</p>")
+    assert "Guide > Billing]" in ask(page, "invoices")
+
+
+def test_the_products_name_and_the_questions_preamble_do_not_distract():
+    entries = "<dt>isolation</dt><dd>Sets how PostgreSQL uses this option.</dd>"
+    entries += "<dt>timeout</dt><dd>Aborts slow work.</dd>"
+    reply = ask(html_page(f"<dl>{entries}</dl>"), "Which option should I use to abort in PostgreSQL?", 80)
+    assert reply.endswith("timeout\n: Aborts slow work.")
+
+
 def test_a_match_in_a_heading_brings_its_section():
     assert "Pay within a month." in ask(html_page("<h2>Invoices</h2><p>Pay within a month.</p>"), "invoices")
 
@@ -158,6 +171,10 @@ def test_nothing_is_quoted_for_a_question_that_the_page_is_not_about(query):
 
 def test_spare_room_is_not_filled_with_unrelated_text():
     assert "travellers" not in ask(REFERENCE, "os.getcwd", 200_000)
+
+
+def test_a_sentence_that_a_page_repeats_is_quoted_once():
+    assert ask(text_page("Sign up for the comet newsletter.\n\n" * 50), "comet").count("comet") == 1
 
 
 def test_a_large_budget_takes_every_match():
@@ -217,6 +234,11 @@ def test_a_page_cannot_forge_a_label_or_a_footer():
 )
 def test_text_without_spans_is_read_by_its_shape(text, query, wanted):
     assert wanted in ask(text_page(text), query)
+
+
+def test_definitions_may_nest_without_end():
+    spans = [Span(6 * level, 6 * level + 5, "term", level) for level in range(3000)]
+    assert "comet" in ask(Document("outer\n" * 2999 + "comet", "html", spans=spans), "comet")
 
 
 def test_one_index_serves_many_threads():

@@ -4,19 +4,16 @@ import heapq
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
 
 from ddg_worker.reading.passages.excerpt import SEPARATOR, Excerpt
 from ddg_worker.reading.passages.ranking import Candidate
+from ddg_worker.reading.passages.repeats import Repeats
 from ddg_worker.reading.passages.units import Role, Units
-from ddg_worker.reading.passages.words import UNSPACED
 
 # Units this much less likely than the best are padding, however much room is left.
 _LEAST_CHANCE = 0.0002
-_SHINGLE_WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
 # A paragraph that opens with the option or the name that it describes.
 _OPTION = re.compile(r" *(?:[-*] )?(?:`|--?[A-Za-z])")
-_REPEATED_SHARE = 0.6
 _LEAST_ROOM = 20
 # The shares of a sentence's chance that its neighbours get as well.
 _RUNS_ON = 0.08
@@ -52,27 +49,20 @@ class _Choice:
         self._room = max_length + len(SEPARATOR)
         self._excerpts = [Excerpt(units) for units in pages]
         self._taken: list[tuple[int, list[int]]] = []
-        self._shingles: list[set[tuple[str, ...]]] = [set() for _ in pages]
+        self._quoted = Repeats(pages)
 
     def take_best(self, page: int, unit: int) -> bool:
         """The likeliest unit is quoted whatever it costs, and without its company if need be."""
         return any(self._take(page, bundle) for bundle in (*self._bundles(page, unit), [unit]))
 
     def fill(self) -> None:
-        by_entry = defaultdict(list)
-        for (page, unit), chance in self._chances.items():
-            if chance >= _LEAST_CHANCE:
-                by_entry[page, self._pages[page].entries[unit]].append(unit)
-        queue = [
-            (-self._offer(page, unit)[0], page, unit)
-            for (page, _), units in by_entry.items()
-            for unit in units
-        ]
+        likely = {place for place, chance in self._chances.items() if chance >= _LEAST_CHANCE}
+        queue = [(-self._offer(*place)[0], *place) for place in likely]
         heapq.heapify(queue)
         while queue and self._room > _LEAST_ROOM:
             promised, page, unit = heapq.heappop(queue)
             worth, bundle = self._offer(page, unit)
-            if not worth or self._is_repeat(page, unit):
+            if not worth or self._quoted.holds(page, unit):
                 continue
             if worth < -promised:
                 heapq.heappush(queue, (-worth, page, unit))
@@ -80,7 +70,7 @@ class _Choice:
             self._take(page, bundle)
             # Its neighbours no longer need a label or a signature of their own.
             for other in range(unit - 4, unit + 5):
-                if self._chances.get((page, other), 0) >= _LEAST_CHANCE:
+                if (page, other) in likely:
                     heapq.heappush(queue, (-self._offer(page, other)[0], page, other))
 
     def passages(self) -> list[list[str]]:
@@ -113,9 +103,8 @@ class _Choice:
             return False
         self._room -= cost
         self._taken.append((page, bundle))
-        if len(self._pages) > 1:
-            for unit in bundle:
-                self._shingles[page] |= _shingles(self._pages[page].text_of(unit))
+        for unit in bundle:
+            self._quoted.add(page, unit)
         return True
 
     def _bundles(self, page: int, unit: int) -> list[list[int]]:
@@ -131,13 +120,6 @@ class _Choice:
                 # Only a long listing is ever quoted in part.
                 ways = [whole, needed] if length > self._max_length // 2 else [whole]
         return [[each for each in sorted(way) if each not in excerpt] for way in ways]
-
-    def _is_repeat(self, page: int, unit: int) -> bool:
-        """Whether another page has been quoted for nearly the same words, and the same numbers."""
-        others = [seen for other, seen in enumerate(self._shingles) if other != page and seen]
-        own = _shingles(self._pages[page].text_of(unit)) if others else set()
-        numbers = {shingle for shingle in own if len(shingle) == 1}
-        return any(numbers <= seen and len(own & seen) >= _REPEATED_SHARE * len(own) for seen in others)
 
 
 def _company(units: Units, unit: int) -> set[int]:
@@ -173,9 +155,3 @@ def _spread(pages: Sequence[Units], chances: dict[tuple[int, int], float]) -> di
         if announces and units.entries[unit + 1] == units.entries[unit]:
             spread[page, unit + 1] += chance * _ANNOUNCED
     return spread
-
-
-def _shingles(text: str) -> set[tuple[str, ...]]:
-    """Its pairs of words, and its numbers."""
-    found = ["", *_SHINGLE_WORD.findall(text.lower())]
-    return {*pairwise(found), *((word,) for word in found if word.isdigit())}

@@ -1,15 +1,15 @@
-"""Picks one page's candidate units, and measures the signs that each holds the answer."""
+"""Measures the signs that a unit holds the answer."""
 
 import math
 import re
-from collections import Counter, defaultdict
-from heapq import nlargest
+from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from ddg_worker.reading.passages.matching import Matches, Sighting
+from ddg_worker.reading.passages.finds import Finds
+from ddg_worker.reading.passages.matching import Sighting
 from ddg_worker.reading.passages.question import Form
-from ddg_worker.reading.passages.units import Role, Units
+from ddg_worker.reading.passages.units import Role
 from ddg_worker.reading.passages.words import words
 
 
@@ -83,12 +83,14 @@ _ASIDE = re.compile(
 )
 _ASKS_FOR_CODE = re.compile(r"\b(?:example|snippet|sample code|syntax|synopsis)|예제|示例", re.IGNORECASE)
 _DEEP = 20
-_POOL_PER_SEED = 30
 # What a kind of question is answered with.
 _KINDS = [
     (re.compile(asked, re.IGNORECASE), re.compile(given))
     for asked, given in (
-        (r"\bdefaults?\b|기본", r"[Dd]efault|기본"),
+        (
+            r"^(?:(?:wh|how [lm]).*)?\bdefaults?\b|by default|defaults?(?: value)?\W*$|기본",
+            r"[Dd]efault|기본",
+        ),
         (
             r"\bwhen (?:was|did|were)\b|\b(?:year|date|century|decade)\b|언제|[何哪]一?[年時]",
             r"\d{4}|\d+(?:th|年|년)",
@@ -106,96 +108,29 @@ _KINDS = [
 
 
 class Evidence:
-    def __init__(self, units: Units, matches: Matches, page: int, query: str) -> None:
-        self._units = units
-        self._matches = matches
+    def __init__(self, finds: Finds, query: str) -> None:
+        self._finds = finds
+        self._units = finds.units
+        self._matches = matches = finds.matches
         self._wanted = [given for asked, given in _KINDS if asked.search(query)]
         self._wants_code = _ASKS_FOR_CODE.search(query) is not None
-        self._literals = 0
-        self.own: defaultdict[int, int] = defaultdict(int)
-        for bit, sighting in enumerate(matches.sightings):
-            mask = 1 << bit
-            for unit in sighting.units[page]:
-                self.own[unit] |= mask
-            if matches.clues[sighting.clue].form is Form.LITERAL:
-                self._literals |= mask
-        self._blocks: defaultdict[int, int] = defaultdict(int)
-        self._entries: defaultdict[int, int] = defaultdict(int)
-        self._names: defaultdict[int, int] = defaultdict(int)
-        for unit, mask in self.own.items():
-            entry = units.entries[unit]
-            self._blocks[units.blocks[unit]] |= mask
-            self._entries[entry] |= mask
-            if unit < units.entry_bodies[entry]:
-                self._names[entry] |= mask
-        self._paths = {0: 0}
+        self._literals = sum(
+            1 << bit
+            for bit, each in enumerate(matches.sightings)
+            if matches.clues[each.clue].form is Form.LITERAL
+        )
         self._of_entry: dict[int, _EntryMeasures] = {}
 
-    def context(self, unit: int) -> int:
-        """The sightings in the unit's block, its neighbours, and the names that it stands under."""
-        units = self._units
-        nearby = self._blocks[units.blocks[unit]] if len(units.block_of(unit)) < 12 else self.own[unit]
-        return nearby | self._beside(unit, -1) | self._beside(unit, 1) | self._path(units.entries[unit])
-
-    def candidates(self, count: int) -> list[int]:
-        """The units that are worth measuring: the best by a rough score, and those around them."""
-        units, share, own = self._units, self._matches.share, self.own
-        names, blocks = self._names, self._blocks
-
-        def rough(unit: int) -> float:
-            named = own[unit] | names[units.entries[unit]]
-            return share(own[unit]) + share(named) + share(named | blocks[units.blocks[unit]])
-
-        def rough_entry(entry: int) -> float:
-            spread = 1 + units.entry_lengths[entry] / 4000
-            return share(names[entry]) + share(self._entries[entry]) / spread
-
-        pool = sorted(own)
-        if len(pool) > _POOL_PER_SEED * count:
-            pool = sorted(pool, key=lambda unit: -share(own[unit]))[: _POOL_PER_SEED * count]
-        seeds = nlargest(count, pool, key=rough)
-        found = set(seeds)
-        for rank, unit in enumerate(seeds[: count // 2]):
-            reach = 3 if rank < count // 8 else 1
-            found.update(
-                other for other in range(unit - reach, unit + reach + 1) if self._explains(other, unit)
-            )
-        for rank, entry in enumerate(
-            nlargest(count // 3, sorted(self._entries.keys() - {0}), key=rough_entry)
-        ):
-            first, body = units.entry_firsts[entry], units.entry_bodies[entry]
-            # Under a heading that matches, or in a definition, a sentence may answer without repeating a word.
-            if names[entry] or units.is_definition(entry):
-                last = min(body + (count // 4 if rank < 2 else 2), len(units))
-                found.update(unit for unit in range(first, last) if units.entries[unit] == entry)
-        return sorted(
-            unit
-            for unit in found
-            if units.roles[unit] != Role.FENCE and (own[unit] or units.roles[unit] != Role.HEADING)
-        )
-
-    def _explains(self, other: int, unit: int) -> bool:
-        """Whether a unit near a match may be part of the same answer."""
-        units, entry = self._units, self._units.entries[unit]
-        if not 0 <= other < len(units) or units.entries[other] != entry:
-            return False
-        if units.blocks[other] == units.blocks[unit] or units.is_definition(entry):
-            return True
-        if self._names[entry] and self._is_part(entry):
-            return True
-        # An example and the sentence that leads to it.
-        return abs(other - unit) == 1 and units.roles[max(other, unit)] in (Role.CODE, Role.FENCE)
-
     def features(self, unit: int) -> Features:
-        units, matches, share = self._units, self._matches, self._matches.share
+        finds, units, matches, share = self._finds, self._units, self._matches, self._matches.share
         text, role, entry = units.text_of(unit), units.roles[unit], units.entries[unit]
-        own, previous, following = self.own[unit], self._beside(unit, -1), self._beside(unit, 1)
-        earlier = previous | self._beside(unit, -2)
-        name, path, block = self._names[entry], self._path(entry), self._blocks[units.blocks[unit]]
+        own, previous, following = finds.own[unit], finds.beside(unit, -1), finds.beside(unit, 1)
+        earlier = previous | finds.beside(unit, -2)
+        name, path, block = finds.names[entry], finds.path(entry), finds.blocks[units.blocks[unit]]
         in_block = units.block_of(unit)
         block_spread = 1 + (units.ends[in_block[-1]] - units.starts[in_block[0]]) / 4000
         measures = self._entry(entry)
-        depth = unit - units.entry_bodies[entry] if self._is_part(entry) else _DEEP
+        depth = unit - units.entry_bodies[entry] if self._units.is_part(entry) else _DEEP
         is_lead = depth == 0
         best = list(matches.best(own))
         phrase, closeness, opening = self._word_order(text, best)
@@ -211,7 +146,7 @@ class Evidence:
             following=share(following),
             with_previous=share(own | previous | name),
             with_following=share(own | following | name),
-            with_three_previous=share(own | earlier | self._beside(unit, -3)),
+            with_three_previous=share(own | earlier | finds.beside(unit, -3)),
             window=share(own | earlier | following | path),
             block=share(block) / block_spread,
             block_placed=share(block | path) / block_spread,
@@ -240,62 +175,49 @@ class Evidence:
             is_term=role == Role.TERM,
             is_code=role == Role.CODE and not self._wants_code,
             is_row=role in (Role.ROW, Role.HEADER),
-            is_pointer=_POINTER.search(text) is not None,
+            is_pointer=_POINTER.search(text) is not None or ("\t" in text and self._is_at_page_edge(unit)),
             is_aside=not self._wants_code and _ASIDE.search(text) is not None,
             is_wanted_kind=any(given.search(text) for given in self._wanted)
             or (role == Role.CODE and self._wants_code),
         )
 
-    def _is_part(self, entry: int) -> bool:
-        """An article with nothing but a title is one entry, which then tells its units nothing."""
-        return entry > 0 and self._units.entry_lengths[entry] < max(0.8 * len(self._units.text), 2000)
-
-    def _beside(self, unit: int, step: int) -> int:
-        units, other = self._units, unit + step
-        if not 0 <= other < len(units) or units.entries[other] != units.entries[unit]:
-            return 0
-        # Neighbouring rows and items are about other things, as is the next paragraph's second sentence.
-        if units.blocks[other] != units.blocks[unit] and (
-            abs(step) > 1 or units.roles[other] in (Role.ROW, Role.ITEM)
-        ):
-            return 0
-        return self.own[other]
-
-    def _path(self, entry: int) -> int:
-        if entry not in self._paths:
-            self._paths[entry] = self._names[entry] | self._path(self._units.entry_parents[entry])
-        return self._paths[entry]
+    def _is_at_page_edge(self, unit: int) -> bool:
+        """Where a PDF has its running heads and feet."""
+        page_of = self._units.page_of
+        return page_of(max(unit - 1, 0)) != page_of(min(unit + 1, len(self._units) - 1))
 
     def _entry(self, entry: int) -> _EntryMeasures:
         if entry not in self._of_entry:
-            self._of_entry[entry] = self._measure_entry(entry) if self._is_part(entry) else _EntryMeasures()
+            self._of_entry[entry] = (
+                self._measure_entry(entry) if self._units.is_part(entry) else _EntryMeasures()
+            )
         return self._of_entry[entry]
 
     def _measure_entry(self, entry: int) -> _EntryMeasures:
-        units, matches = self._units, self._matches
+        finds, units, matches = self._finds, self._units, self._matches
         first, body, length = units.entry_firsts[entry], units.entry_bodies[entry], units.entry_lengths[entry]
         counts: Counter[int] = Counter()
         peak = 0.0
         for unit in range(first, min(first + 60, len(units))):
             if units.entries[unit] != entry:
                 break
-            if mask := self.own.get(unit):
+            if mask := finds.own.get(unit):
                 counts.update(each.clue for each in matches.best(mask))
                 peak = max(peak, matches.share(mask))
         # BM25, with a unit for an occurrence.
         damping = 0.5 + length / 1500
         score = sum(
             each.weight * counts[each.clue] / (counts[each.clue] + damping)
-            for each in matches.best(self._entries[entry])
+            for each in matches.best(finds.entries[entry])
         )
-        placed = matches.share(self._entries[entry] | self._path(entry)) / (1 + length / 6000)
+        placed = matches.share(finds.entries[entry] | finds.path(entry)) / (1 + length / 6000)
         precision = 0.0
-        if self._names[entry]:
+        if finds.names[entry]:
             # A signature's parameters are not its name.
             name = units.text_of(first).partition("(")[0].lower()
-            asked = sum(len(each.text) for each in matches.best(self._names[entry]) if each.text[:-1] in name)
+            asked = sum(len(each.text) for each in matches.best(finds.names[entry]) if each.text[:-1] in name)
             precision = min(asked / (sum(map(len, words(name))) or len(name) or 1), 1)
-        summary = matches.share(self._names[entry] | self._beside(body - 1, 1))
+        summary = matches.share(finds.names[entry] | finds.beside(body - 1, 1))
         return _EntryMeasures(2 * score / matches.total, placed, precision, summary, peak)
 
     def _word_order(self, text: str, sightings: list[Sighting]) -> tuple[float, float, float]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from ddg_worker.reading.document import Document
 from ddg_worker.reading.passages.units import Units
 from ddg_worker.reading.passages.vocabulary import Vocabulary
+from ddg_worker.reading.passages.words import stem, words
 
 _LINK_TARGET = re.compile(r"\]\(\w+:[^\s)]*\)")
 # What occurs more often than this tells little, so the search gives up on the rest.
@@ -20,6 +21,7 @@ class Index:
         self.units = units = Units(document, check)
         texts = (_LINK_TARGET.sub("", units.text_of(unit)) for unit in range(len(units)))
         self.vocabulary = Vocabulary(texts, check)
+        self.title_stems = frozenset(map(stem, words(document.title[:300])))
         # In bytes, beside the document's own size: the two share one text.
         self.size = units.size + self.vocabulary.size
 

@@ -8,7 +8,13 @@ from typing import NamedTuple
 
 from ddg_worker.reading.passages import thesaurus
 from ddg_worker.reading.passages.index import Index
-from ddg_worker.reading.passages.question import Clue, Form
+from ddg_worker.reading.passages.question import PRODUCTS, Clue, Form
+from ddg_worker.reading.passages.units import Role
+from ddg_worker.reading.passages.words import stem
+
+# The say that is left to the name of the product that a page is about.
+_SETTING = 0.15
+_PRODUCT_STEMS = frozenset(map(stem, PRODUCTS))
 
 # How far each kind of stand-in counts for the word itself.
 _LONGER_FORM = 0.6
@@ -36,8 +42,8 @@ class Matches:
     """A set of sightings is an integer with a bit for each, so joining two contexts is one `|`."""
 
     def __init__(self, indexes: Sequence[Index], clues: Sequence[Clue]) -> None:
-        self.clues = clues
         self._indexes = indexes
+        self.clues = clues = [self._in_setting(clue) for clue in clues]
         self._unit_count = sum(len(index.units) for index in indexes)
         self._joined = self._joined_words()
         self.sightings = [each for number in range(len(clues)) for each in self._sightings(number)]
@@ -67,6 +73,22 @@ class Matches:
     def rarity(self, count: int) -> float:
         # A short page is taken as a sample of a longer one, or none of its words would be rare.
         return math.log((self._unit_count + 20) / (count + 2))
+
+    def _in_setting(self, clue: Clue) -> Clue:
+        """A page about one thing rarely repeats its name, so that name does not lead to the answer."""
+        if clue.form is not Form.WORD or clue.text not in _PRODUCT_STEMS:
+            return clue
+        is_title = all(clue.text in index.title_stems for index in self._indexes)
+        if not is_title and self._heads_a_section(clue.text):
+            return clue
+        return clue._replace(weight=clue.weight * _SETTING, telling=min(clue.telling, 0.3))
+
+    def _heads_a_section(self, form: str) -> bool:
+        return any(
+            index.units.roles[unit] == Role.HEADING and index.units.entries[unit] > 1
+            for index in self._indexes
+            for unit in index.vocabulary.units(form)
+        )
 
     def _sightings(self, number: int) -> list[Sighting]:
         clue = self.clues[number]

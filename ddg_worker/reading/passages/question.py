@@ -1,6 +1,7 @@
 """Turns a query into the things to look for."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
@@ -27,9 +28,30 @@ _WEAK_WORDS = word_set("""
     things through too two type under until up use used uses using very via want way ways well while within
     without work works year
 """)
+# What a question says of itself, and the kind of answer that it wants: "which option ...".
+_PREAMBLE = re.compile(
+    r"\baccording to(?: the| this)?(?: doc\w*| manual| page| article| text| study| paper)?"
+    r"|\b(?:i am|i'm) trying to|\b(?:figure|work) out\b|\bis it possible to|\bis there (?:a|any) way to"
+    r"|\b(?:the|a) (?:right|best|correct|proper|easiest|simplest|recommended|good) way\b"
+    r"|\bdifferences? between\b"
+    r"|\b(?:should|can|do) (?:i|you|we) use\b|\b(?:lets|allows) (?:me|you)\b"
+    r"|\bin the (?:docs|documentation|manual)\b",
+    re.IGNORECASE,
+)
+_ANSWER_KINDS = word_set("""
+    api argument attribute builtin class clause command config configuration directive flag function keyword
+    method module operator option parameter pragma property setting switch syntax variable
+""")
 # After one of these, a stop word is a keyword: "the with statement".
 _CONSTRUCTS = word_set("block builtin clause expression keyword loop operator statement")
 _NEVER_KEYWORDS = word_set("a an the this that which what")
+# A question names one of these to say which manual it is about.
+PRODUCTS = word_set("""
+    ansible apache apache2 bash cmake curl debian django docker emacs ffmpeg flask gcc gdb git gnu gnuplot
+    golang haproxy httpd java javascript js kubernetes linux lua mariadb mongodb mysql nginx node nodejs npm
+    numpy openssh openssl pandas perl php postfix postgres postgresql powershell psql python python3 r react
+    redis rsync ruby rust sql sqlite sqlite3 systemd terraform typescript ubuntu vim wget zsh
+""")
 _TOKEN = re.compile(rf"([{UNSPACED}]+)|[^\s{UNSPACED}，。？！、：；（）「」『』《》“”‘’]+")
 _QUOTED = re.compile(r"([`'\"])(.+)\1[?.,]?")
 _NAME = re.compile(r"\w[-_./:]+\w|^[-+$%@.\\/:_#&*<]+[\w{(]|[^\W_][_+#]+$|\w[=(\[]")
@@ -75,7 +97,8 @@ class Clue(NamedTuple):
 
 def clues(query: str) -> list[Clue]:
     """In the query's order, each once."""
-    tokens = list(_TOKEN.finditer(query[:_MAX_QUERY]))
+    tokens = list(_TOKEN.finditer(_PREAMBLE.sub(" ", unicodedata.normalize("NFC", query[:_MAX_QUERY]))))
+    is_naming_kind = False
     found: dict[tuple[str, Form], Clue] = {}
     for number, token in enumerate(tokens):
         following = tokens[number + 1][0].rstrip("s?.,") if number + 1 < len(tokens) else ""
@@ -83,6 +106,13 @@ def clues(query: str) -> list[Clue]:
             new = _spaced(token[0], following, is_alone=len(tokens) == 1, is_shouted=query.isupper())
         else:
             new = _korean(token[0]) if _HANGUL.search(token[0]) else _unspaced(token[0])
+        word = token[0].lower()
+        if is_naming_kind and word.removesuffix("s") in _ANSWER_KINDS:
+            new = (clue._replace(weight=0.3, telling=0.2) for clue in new)
+        else:
+            is_naming_kind = word in ("which", "what") or (
+                is_naming_kind and word not in _STOP_WORDS - {"or"}
+            )
         for clue in new:
             found.setdefault((clue.text, clue.form), clue)
     kept = set(sorted(found, key=lambda key: -found[key].weight)[:_MAX_CLUES])
@@ -93,6 +123,9 @@ def _spaced(token: str, following: str, *, is_alone: bool, is_shouted: bool) -> 
     quoted = _QUOTED.fullmatch(token)
     name = quoted[2] if quoted else _bare(token)
     words = WORD.findall(name)
+    if name.lower().removesuffix(".js") in PRODUCTS:
+        yield Clue(stem(words[0]), Form.WORD)
+        return
     is_literal = bool(_NAME.search(name)) if words else bool(_OPERATOR.fullmatch(name))
     if is_literal and (quoted or following in _CONSTRUCTS or name not in _PUNCTUATION):
         is_phrase = _PHRASE.fullmatch(name) is not None
@@ -108,15 +141,14 @@ def _spaced(token: str, following: str, *, is_alone: bool, is_shouted: bool) -> 
             if is_keyword and len(words) == 1 and plain not in _NEVER_KEYWORDS:
                 yield Clue(word, Form.LITERAL)
         elif plain in _WEAK_WORDS and not (is_keyword or is_alone):
-            yield Clue(stem(word), Form.WORD, 0.5, 0)
+            yield Clue(stem(word), Form.WORD, weight=0.5, telling=0)
         elif is_literal:
             if len(word) > 1:
                 yield Clue(stem(word), Form.WORD, 0.7, 1 if len(words) == 1 else 0.6)
+        elif is_code or _CAMEL_CASE.search(word):
+            yield Clue(stem(word), Form.WORD, 1, DECISIVE)
         else:
-            is_name = is_code or _CAMEL_CASE.search(word)
-            yield Clue(
-                stem(word), Form.WORD, 1, DECISIVE if is_name else 1 if len(word) > 1 or is_alone else 0.2
-            )
+            yield Clue(stem(word), Form.WORD, 1, 1 if len(word) > 1 or is_alone else 0.2)
         for part in parts(word):
             if fold(part) not in _STOP_WORDS:
                 yield Clue(stem(part), Form.WORD, 0.4, 0.3)
@@ -131,7 +163,8 @@ def _bare(token: str) -> str:
 
 def _korean(word: str) -> Iterator[Clue]:
     """A word's meaning is at its start, and its grammar at its end."""
-    if _KOREAN_ASKING.fullmatch(word):
+    # An ending stands alone after a word in another script: "CGI에서".
+    if _KOREAN_ASKING.fullmatch(word) or _KOREAN_ENDING.fullmatch(" " + word, 1):
         return
     root = _KOREAN_ENDING.sub("", word)
     if len(root) == 1:

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ddg_worker.reading.passages.evidence import Evidence, Features
+from ddg_worker.reading.passages.finds import Finds
 from ddg_worker.reading.passages.index import Index
 from ddg_worker.reading.passages.matching import Matches
 from ddg_worker.reading.passages.question import clues
 from ddg_worker.reading.passages.relevance import is_relevant
+from ddg_worker.reading.passages.shortlist import shortlist
 
 WEIGHTS_FILE = Path(__file__).parent.with_name("passage_weights.json")
 _SEEDS = 40
@@ -36,11 +38,12 @@ def candidates(indexes: Sequence[Index], query: str, max_length: int) -> list[Ca
     count = min(max(_SEEDS, max_length // _CHARACTERS_PER_SEED), _MAX_SEEDS)
     found = []
     for page, index in enumerate(indexes):
-        evidence = Evidence(index.units, matches, page, query)
-        units = evidence.candidates(count)
-        if is_relevant(matches, page, len(index.units), {evidence.context(unit) for unit in units}):
+        finds = Finds(index.units, matches, page)
+        units = shortlist(finds, count)
+        evidence = Evidence(finds, query)
+        if is_relevant(matches, page, len(index.units), {finds.context(unit) for unit in units}):
             for unit in units:
-                best = max(matches.best(evidence.own[unit]), key=lambda each: each.weight, default=None)
+                best = max(matches.best(finds.own[unit]), key=lambda each: each.weight, default=None)
                 found.append(Candidate(page, unit, evidence.features(unit), best.text if best else ""))
     return found
 

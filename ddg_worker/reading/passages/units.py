@@ -24,8 +24,11 @@ _CLOSING_FENCE = re.compile(r"(?<=\n) *(?:`{3,}|~{3,})$")
 _SURE_SIGNATURE = re.compile(r"=item |--?[A-Za-z][-\w]*(?:$|[,=]| [-<\[A-Z])|[A-Z]{2,} [\w.]+[^\n]*;(?:\n|$)")
 _SIGNATURE = re.compile(r"`|\*\*|\[?[\w.:]+ ?\(.*\)|\[?[a-z]+[-_.]\w+|[a-z][-\w ]* \[?<\w+>")
 _DESCRIPTION = re.compile(r"(?:```\n)? *[A-Z][a-z]*,? .{12}", re.DOTALL)
+# The title of a box does not end the section that the box stands in.
+_ADMONITION = re.compile(r"#{3,} (?:Note|Tip|Warning|Caution|Important)")
 # Terms nest below every heading, and a signature below any term.
 _TERM_RANK = 10
+_MAX_NESTING = 12
 _MAX_SIGNATURE = 240
 # Rows are joined into longer units in a table that has more of them than this.
 _MAX_ROWS = 60_000
@@ -93,6 +96,10 @@ class Units:
     def is_definition(self, entry: int) -> bool:
         return entry > 0 and self.roles[self.entry_firsts[entry]] == Role.TERM
 
+    def is_part(self, entry: int) -> bool:
+        """An article with nothing but a title is one entry, which then tells its units nothing."""
+        return entry > 0 and self.entry_lengths[entry] < max(0.8 * len(self.text), 2000)
+
     def page_of(self, unit: int) -> int:
         """Its PDF page, or 0."""
         place = bisect_right(self.page_starts, self.starts[unit])
@@ -106,17 +113,20 @@ class Units:
 
     def _add_span(self, span: Span, following: Span) -> None:
         start, end, kind, level = span
+        rank = _TERM_RANK + 2 * min(level, _MAX_NESTING)
         if kind == "page":
             self.page_starts.append(start)
             self.page_numbers.append(level)
+        elif kind == "heading" and _ADMONITION.fullmatch(self.text, start, end):
+            self._add_block([(start, end)], Role.PROSE)
         elif kind == "heading":
             self._add_name(span, level, Role.HEADING)
         elif kind == "term":
-            self._add_name(span, _TERM_RANK + 2 * level, Role.TERM)
+            self._add_name(span, rank, Role.TERM)
         elif self._is_signature(span, following):
-            self._add_name(span, _TERM_RANK + 2 * level - 1, Role.TERM)
+            self._add_name(span, rank - 1, Role.TERM)
         else:
-            self._close(_TERM_RANK + 2 * level)
+            self._close(rank)
             if kind == "code":
                 self._add_code(start, end)
             elif kind == "table":

@@ -1,0 +1,55 @@
+"""Where on one page a question's clues were found. Every value is a set of sightings: see `Matches`."""
+
+from collections import defaultdict
+
+from ddg_worker.reading.passages.matching import Matches
+from ddg_worker.reading.passages.units import Role, Units
+
+# The two ends of a longer block are not each other's context.
+_SHORT_BLOCK = 12
+
+
+class Finds:
+    def __init__(self, units: Units, matches: Matches, page: int) -> None:
+        self.units = units
+        self.matches = matches
+        # By unit, by block, by entry, and in each entry's name alone.
+        self.own: defaultdict[int, int] = defaultdict(int)
+        self.blocks: defaultdict[int, int] = defaultdict(int)
+        self.entries: defaultdict[int, int] = defaultdict(int)
+        self.names: defaultdict[int, int] = defaultdict(int)
+        self._paths = {0: 0}
+        for bit, sighting in enumerate(matches.sightings):
+            mask = 1 << bit
+            for unit in sighting.units[page]:
+                self.own[unit] |= mask
+        for unit, mask in self.own.items():
+            entry = units.entries[unit]
+            self.blocks[units.blocks[unit]] |= mask
+            self.entries[entry] |= mask
+            if unit < units.entry_bodies[entry]:
+                self.names[entry] |= mask
+
+    def context(self, unit: int) -> int:
+        """The sightings in the unit's block, its neighbours, and the names that it stands under."""
+        units = self.units
+        nearby = (
+            self.blocks[units.blocks[unit]] if len(units.block_of(unit)) < _SHORT_BLOCK else self.own[unit]
+        )
+        return nearby | self.beside(unit, -1) | self.beside(unit, 1) | self.path(units.entries[unit])
+
+    def beside(self, unit: int, step: int) -> int:
+        units, other = self.units, unit + step
+        if not 0 <= other < len(units) or units.entries[other] != units.entries[unit]:
+            return 0
+        # Neighbouring rows and items are about other things, as is the next paragraph's second sentence.
+        if units.blocks[other] != units.blocks[unit] and (
+            abs(step) > 1 or units.roles[other] in (Role.ROW, Role.ITEM)
+        ):
+            return 0
+        return self.own[other]
+
+    def path(self, entry: int) -> int:
+        if entry not in self._paths:
+            self._paths[entry] = self.names[entry] | self.path(self.units.entry_parents[entry])
+        return self._paths[entry]
