@@ -9,11 +9,19 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
     "\U000e0000-\U000e007f]"
 )
+_JSON_ESCAPE = re.compile(rb"\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f][0-9a-f]{2})|.)", re.IGNORECASE | re.DOTALL)
 
 
 def encodable(text: str) -> str:
     """Replace lone surrogates, which UTF-8 cannot carry."""
     return _SURROGATE.sub("\ufffd", text)
+
+
+def mend_json(message: bytes) -> bytes:
+    """Replace escaped lone surrogates. Java and JavaScript send them, and the SDK drops the message."""
+    if b"\\ud" not in message and b"\\uD" not in message:
+        return message
+    return _JSON_ESCAPE.sub(lambda escape: rb"\ufffd" if escape[1] else escape[0], message)
 
 
 def one_line(text: str, limit: int | None = None) -> str:

@@ -4,10 +4,9 @@ import threading
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from concurrent.futures import CancelledError, Future
-from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
 from dataclasses import replace
-from functools import cached_property
-from importlib import import_module
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -15,12 +14,13 @@ import anyio
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from ddg_worker.arguments import SearchArguments, fetch_arguments, search_arguments
-from ddg_worker.errors import BadArgument, WorkerError
+from ddg_worker.errors import BadArgument, BadSetting, WorkerError
 from ddg_worker.net import urls
 from ddg_worker.net.client import Client
 from ddg_worker.net.policy import Policy
 from ddg_worker.results import Page, SearchResults
 from ddg_worker.runtime.cache import Cache
+from ddg_worker.runtime.imports import import_late
 from ddg_worker.runtime.notifier import Notifier
 from ddg_worker.runtime.pool import Pool
 from ddg_worker.searching.checkup import Checkup, check_engines
@@ -46,7 +46,7 @@ _SEARCH_MODULES = (
     "ddg_worker.searching.soup",
 )
 _FETCH_MODULES = ("ddg_worker.net.requests_backend", "ddg_worker.pages.excerpts")
-_IMPORT_LOCK = threading.Lock()
+_WARM_UP_PAUSE = 0.05
 _CLOSED = "This Worker is closed. Make a new one."
 
 
@@ -152,9 +152,16 @@ class Worker:
                 tasks.cancel_scope.cancel()
 
     async def warm_up(self) -> None:
-        """Load now what the first calls would otherwise wait for."""
-        await self._load(_SEARCH_MODULES)
-        await self._load(_FETCH_MODULES)
+        """Load what the first calls would otherwise wait for, a step at a time and giving way to them."""
+
+        async def when_idle(step: Callable[[], None]) -> None:
+            while self.pool.busy:
+                await anyio.sleep(_WARM_UP_PAUSE)
+            await self.pool.run(lambda _: step())
+
+        for module in (*_SEARCH_MODULES, *_FETCH_MODULES):
+            await when_idle(partial(import_late, module))
+        await when_idle(self._prepare_reading)
 
     async def run_search(self, given: Mapping[str, object]) -> SearchResults:
         end = time.monotonic() + self.settings.timeout
@@ -208,8 +215,15 @@ class Worker:
 
     async def _load(self, modules: Sequence[str]) -> None:
         if modules not in self._loaded:
-            await self.pool.run(lambda _: _import(modules))
+            await self.pool.run(lambda _: import_late(*modules))
             self._loaded.add(modules)
+
+    def _prepare_reading(self) -> None:
+        from ddg_worker.reading.model import shipped
+
+        shipped()
+        with suppress(BadSetting):  # Each call that needs the file will report it.
+            self.client.trust.context  # noqa: B018
 
     def _query(self, arguments: SearchArguments) -> Query:
         try:
@@ -225,10 +239,3 @@ class Worker:
             arguments.news,
             Domains.parse(arguments.allowed_domains, arguments.blocked_domains),
         )
-
-
-def _import(modules: Sequence[str]) -> None:
-    for module in modules:
-        # Two threads that import packages with cycles can each see the other's half-made modules.
-        with _IMPORT_LOCK:
-            import_module(module)

@@ -52,7 +52,7 @@ def variables(origin):
 
 @pytest.fixture
 def make_worker(variables):
-    """Makes workers from `variables`. Upper-case keywords are further variables, and the rest are settings."""
+    """Makes workers from `variables`. Upper-case keywords are further variables; the rest are settings."""
     with ExitStack() as workers:
 
         def make(**given):

@@ -60,6 +60,8 @@ def _finding(checkup: Checkup, folder: str | None) -> dict[str, Any]:
     else:
         status, advice = next(verdict[1:] for verdict in _VERDICTS if isinstance(error, verdict[0]))
         detail = one_line(cause_of(error)) or "it did not answer in time"
+        if checkup.is_paid and isinstance(error, Blocked):
+            advice = "Wait, or check the account's plan and quota."
         if folder and isinstance(error, Unrecognised):
             advice = _save(error.page, folder, checkup.engine)
     seconds = round(checkup.seconds, 2)

@@ -50,7 +50,7 @@ class Visit:
         self.redirects += 1
         if self.redirects > MAX_REDIRECTS:
             raise NetworkError(
-                f"{self.url.host} redirects in a loop, or more than {MAX_REDIRECTS} times. Use another source."
+                f"{self.url.host} redirects in a loop, or over {MAX_REDIRECTS} times. Use another source."
             )
         self.url = target
 
@@ -123,7 +123,7 @@ class Client:
         headers = dict(visit.headers)
         if cookies := visit.jar.header(visit.url, visit.cookies):
             headers["Cookie"] = cookies
-        response = Response(visit.url, visit.limit_of)
+        response = Response(visit.url, visit.limit_of, deadline.check)
         try:
             session.send(Hop(route, headers, visit.form), response, deadline)
         except WorkerError:

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from curl_cffi import Curl, CurlECode, CurlError, CurlOpt, Session
-from curl_cffi._wrapper import ffi, lib  # type: ignore[import-not-found]
+from curl_cffi._wrapper import ffi, lib
 from curl_cffi.curl import CURL_WRITEFUNC_ERROR
 
 from ddg_worker.errors import WorkerError
@@ -55,8 +55,8 @@ class _InterruptibleCurl(Curl):
 class _Transfer:
     """Passes libcurl's callbacks on to a response."""
 
-    def __init__(self, response: Response, deadline: Deadline) -> None:
-        self._response, self._deadline = response, deadline
+    def __init__(self, response: Response) -> None:
+        self._response = response
         self._lines: list[str] = []
         self.wanted = True
         self.error: WorkerError | None = None
@@ -73,7 +73,6 @@ class _Transfer:
 
     def body(self, chunk: bytes) -> int:
         try:
-            self._deadline.check()
             self.wanted = self._response.write(chunk)
         except WorkerError as error:
             self.wanted, self.error = False, error.with_traceback(None)
@@ -114,6 +113,7 @@ class CurlBackend:
             # Otherwise libcurl waits for a DNS query of its own, pinned or not.
             CurlOpt.ECH: "grease",
             CurlOpt.SUPPRESS_CONNECT_HEADERS: 1,
+            CurlOpt.HTTP_CONTENT_DECODING: 0,
             CurlOpt.MAXCONNECTS: _HOSTS_KEPT,
         }
         if not trust.verify:
@@ -125,7 +125,7 @@ class CurlBackend:
             self._options |= dict.fromkeys((CurlOpt.CAINFO, CurlOpt.PROXY_CAINFO), trust.path)
 
     def send(self, hop: Hop, response: Response, deadline: Deadline) -> None:
-        route, transfer = hop.route, _Transfer(response, deadline)
+        route, transfer = hop.route, _Transfer(response)
         self._curl.deadline = deadline
         options = self._options | {CurlOpt.RESOLVE: _pins(route), CurlOpt.HEADERFUNCTION: transfer.header}
         if route.proxy:
@@ -150,6 +150,8 @@ class CurlBackend:
             self._session.curl_options = {}
         if not response.status:
             raise broken(route, response, "it closed before the headers ended")
+        if transfer.wanted:
+            response.end()
 
     def close(self) -> None:
         self._session.close()

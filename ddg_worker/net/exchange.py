@@ -3,12 +3,14 @@
 import io
 import re
 import time
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from email.utils import parsedate_to_datetime
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from ddg_worker.errors import CertificateError, NetworkError, TooLarge
+from ddg_worker.net.compression import Damaged, Decompressor
 from ddg_worker.net.routes import Route
 from ddg_worker.net.urls import Url
 from ddg_worker.runtime.deadline import Deadline
@@ -19,6 +21,7 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 _ERROR_BODY_BYTES = 512 * 1024
 _HEAD_BYTES = 1024
 _MAX_RETRY_AFTER = 86_400.0
+_RETRY = "Try again later, or use another source."
 
 
 class SizeLimit(NamedTuple):
@@ -33,10 +36,10 @@ LimitOf = Callable[[bytes, str], SizeLimit]
 class Response:
     """Filled in by a backend, and never larger than its limit."""
 
-    def __init__(self, url: Url, limit_of: LimitOf) -> None:
+    def __init__(self, url: Url, limit_of: LimitOf, check: Callable[[], None] = lambda: None) -> None:
         self.url, self.status = url, 0
         self.headers: list[tuple[str, str]] = []
-        self._limit_of = limit_of
+        self._limit_of, self._check = limit_of, check
         self._limit: SizeLimit | None = None
         self._body = io.BytesIO()
 
@@ -47,8 +50,34 @@ class Response:
         # A redirect's body may be a bomb. Reading an empty one keeps the connection.
         return not self.location or self.header("content-length") == "0"
 
-    def write(self, chunk: bytes) -> bool:
-        """Take some of the decompressed body, and say whether to read on."""
+    def write(self, data: bytes) -> bool:
+        """Take some of the body as it was sent, and say whether to read on."""
+        with self._decompressing():
+            for piece in self._decompressor.feed(data):
+                self._check()
+                if not self._keep(piece):
+                    return False
+            return True
+        return False
+
+    def end(self) -> None:
+        """The backend has seen the end of the body."""
+        with self._decompressing():
+            self._decompressor.finish()
+
+    @cached_property
+    def _decompressor(self) -> Decompressor:
+        return Decompressor(",".join(value for name, value in self.headers if name == "content-encoding"))
+
+    @contextmanager
+    def _decompressing(self) -> Iterator[None]:
+        try:
+            yield
+        except Damaged as error:
+            if self.status < 300:  # An error's status says more than its damaged page.
+                raise _cut_off(self.url, str(error)) from error
+
+    def _keep(self, chunk: bytes) -> bool:
         self._body.write(chunk)
         size = self._body.tell()
         if self.status >= 300:
@@ -93,7 +122,7 @@ class Hop(NamedTuple):
 
 
 class Backend(Protocol):
-    """One thread's session. It follows no redirect, keeps no cookie and dials only the route's addresses."""
+    """One thread's session. It dials only the route, and leaves redirects, cookies and compression alone."""
 
     def send(self, hop: Hop, response: Response, deadline: Deadline) -> None: ...
 
@@ -114,11 +143,15 @@ def bad_certificate(route: Route, detail: str) -> CertificateError:
 
 
 def broken(route: Route, response: Response, detail: str) -> NetworkError:
-    host, detail = route.url.host, one_line(detail, 120)
     if response.status:
-        cause = f"The response from {host} was cut off or damaged"
-    else:
-        cause = (
-            f"The connection to {host}{f' through the proxy {route.proxy!r}' if route.proxy else ''} failed"
-        )
-    return NetworkError(f"{cause} ({detail}). Try again later, or use another source.")
+        return _cut_off(route.url, detail)
+    by_proxy = f" through the proxy {route.proxy!r}" if route.proxy else ""
+    return NetworkError(
+        f"The connection to {route.url.host}{by_proxy} failed ({one_line(detail, 120)}). {_RETRY}"
+    )
+
+
+def _cut_off(url: Url, detail: str) -> NetworkError:
+    return NetworkError(
+        f"The response from {url.host} was cut off or damaged ({one_line(detail, 120)}). {_RETRY}"
+    )

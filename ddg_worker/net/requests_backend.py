@@ -8,17 +8,15 @@ import requests
 import urllib3
 from requests.adapters import HTTPAdapter
 
-from ddg_worker.errors import Unreadable
+from ddg_worker.net import compression
 from ddg_worker.net.dialling import POOL_CLASSES, Dialler
 from ddg_worker.net.exchange import Hop, Response, bad_certificate, broken
 from ddg_worker.net.trust import Trust
 from ddg_worker.runtime.deadline import Deadline
-from ddg_worker.text import quoted
 from ddg_worker.version import version
 
 _HOSTS_KEPT = 5
 _CHUNK_BYTES = 64 * 1024
-_DECODERS = urllib3.HTTPResponse.CONTENT_DECODERS
 # Only a backstop, for systems on which shutting a socket does not wake a thread that is connecting.
 _SOCKET_TIMEOUT = 3600.0
 
@@ -64,7 +62,7 @@ class RequestsBackend:
             "User-Agent": f"Mozilla/5.0 (compatible; ddg-worker/{version()})",
             "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
             "Accept-Language": "en-US,en;q=0.9",
-            **urllib3.make_headers(accept_encoding=True),
+            "Accept-Encoding": compression.ACCEPTED,
         }
         if not trust.verify:
             warnings.simplefilter("ignore", urllib3.exceptions.InsecureRequestWarning)
@@ -102,12 +100,8 @@ class RequestsBackend:
         ) as reply:
             if not response.begin(reply.status_code, reply.raw.headers.items()):
                 return
-            coding = response.header("content-encoding").lower()
-            if coding in ("br", "zstd") and coding not in _DECODERS:
-                raise Unreadable(f"The site used the compression {quoted(coding)} unasked. Try backend=curl.")
-            for chunk in reply.iter_content(_CHUNK_BYTES):
-                if not response.write(chunk):
-                    return
+            if all(map(response.write, reply.raw.stream(_CHUNK_BYTES, decode_content=False))):
+                response.end()
 
     def close(self) -> None:
         self._session.close()

@@ -17,6 +17,7 @@ from ddg_worker.net.policy import Policy
 from ddg_worker.pages.statuses import status_error
 from ddg_worker.reading import pdf, reader
 from ddg_worker.reading.document import Document, Refresh
+from ddg_worker.runtime.apart import run_apart
 from ddg_worker.runtime.bucket import TokenBucket
 from ddg_worker.runtime.cache import Cache
 from ddg_worker.runtime.deadline import Deadline, latest_start
@@ -32,7 +33,8 @@ T = TypeVar("T")
 
 _THREAD_SHARE_FOR_PAGES = 0.75
 _BURST_SHARE_KEPT_FROM_EXTRAS = 0.25
-_LARGE_BYTES = 2 * MEGABYTE
+_LARGE_BYTES = 4 * MEGABYTE
+_MANY_ELEMENTS = 25_000
 
 
 class View(NamedTuple):
@@ -104,7 +106,7 @@ class Library:
             async with self._pdf_parses.place():
                 document: Document | Refresh = await self._pool.run(partial(self._read_pdf, body))
         else:
-            document = await self.compute(len(body), partial(_read, url, content_type, body, view))
+            document = await self._read(url, content_type, body, view)
         if isinstance(document, Refresh):
             return document
         kept = body if document.kind in ("html", "feed") else b""
@@ -115,8 +117,7 @@ class Library:
             return source.document
 
         async def render() -> Document:
-            job = partial(_read, source.url, source.content_type, source.body, view)
-            document = await self.compute(len(source.body), job)
+            document = await self._read(source.url, source.content_type, source.body, view)
             assert isinstance(document, Document), "a page that was read once cannot turn into a stub"
             return document
 
@@ -166,6 +167,14 @@ class Library:
                 return source
             visit.move(urls.join(visit.url, source.target))
 
+    async def _read(self, url: str, content_type: str, body: bytes, view: View) -> Document | Refresh:
+        read = partial(reader.read, body, content_type, url, full=view.full, links=view.links)
+        if not _is_heavy(body):
+            return await self.compute(len(body), lambda deadline: read(check=deadline.check))
+        # Such a page takes hundreds of megabytes, and would hold the GIL for long stretches.
+        async with self._large_parses.place():
+            return await self._pool.run(partial(run_apart, read))
+
     def _read_pdf(self, body: bytes, deadline: Deadline) -> Document:
         return pdf.pdf_document(*self._pdfs.extract(body, deadline.check), check=deadline.check)
 
@@ -181,5 +190,10 @@ def _key(kind: str, source: Source, view: View) -> Hashable:
     return kind, source.serial, view if source.body else None
 
 
-def _read(url: str, content_type: str, body: bytes, view: View, deadline: Deadline) -> Document | Refresh:
-    return reader.read(body, content_type, url, full=view.full, links=view.links, check=deadline.check)
+def _is_heavy(body: bytes) -> bool:
+    # Every element takes at least three bytes.
+    return len(body) > _LARGE_BYTES or (
+        len(body) > 3 * _MANY_ELEMENTS
+        and (marks := body.count(b"<")) > _MANY_ELEMENTS
+        and marks - body.count(b"</") > _MANY_ELEMENTS
+    )

@@ -22,6 +22,7 @@ _DNS_PATIENCE = 1.0
 class Checkup(NamedTuple):
     engine: str
     is_general: bool
+    is_paid: bool
     # Why the operator's settings keep the engine from being asked at all.
     skipped: str
     results: int
@@ -54,7 +55,7 @@ async def check_engines(stations: Sequence[Station], settings_query: Query, poli
         is_general = traits.web and not traits.encyclopedia
         seconds, refusal = time.monotonic() - start, await _page_refusal(station, policy)
         checkups[station] = Checkup(
-            station.name, is_general, skipped, results, attempt.error, seconds, refusal
+            station.name, is_general, traits.paid, skipped, results, attempt.error, seconds, refusal
         )
 
     async with anyio.create_task_group() as checks:

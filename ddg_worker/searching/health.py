@@ -4,10 +4,9 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-# A first rest, in seconds, doubles each time that the probe after it fails.
-_FIRST_REST_AFTER_BLOCK = 20.0
-_FIRST_REST_AFTER_FAILURES = 10.0
-_LONGEST_REST = 600.0
+# The first and the longest rest, in seconds. It doubles each time that the probe after it fails.
+_AFTER_BLOCK = (10.0, 600.0)
+_AFTER_FAILURES = (5.0, 60.0)
 # Failures in a row that bring a rest. Silence counts double, since each one costs a caller time.
 _STRIKES = 3
 
@@ -54,7 +53,7 @@ class Health:
 
     def blocked(self, ticket: Ticket, reason: str, retry_after: float | None) -> None:
         if ticket.era == self._era:
-            self._rest(reason, _FIRST_REST_AFTER_BLOCK, retry_after)
+            self._rest(reason, _AFTER_BLOCK, retry_after)
         elif retry_after and self._rests:
             self._rest_until = max(self._rest_until, self._clock() + retry_after)
 
@@ -62,14 +61,15 @@ class Health:
         if ticket.era == self._era:
             self._strikes += 2 if silent else 1
             if ticket.is_probe or self._strikes >= _STRIKES:
-                self._rest(reason, _FIRST_REST_AFTER_FAILURES, None)
+                self._rest(reason, _AFTER_FAILURES, None)
                 self.was_silent = silent
 
-    def _rest(self, reason: str, first: float, retry_after: float | None) -> None:
-        duration = min(first * 2 ** min(self._rests, 10), _LONGEST_REST)
+    def _rest(self, reason: str, limits: tuple[float, float], retry_after: float | None) -> None:
+        first, longest = limits
+        duration = min(first * 2 ** min(self._rests, 10), longest)
         if retry_after is not None:
             # Taken at its word once; an engine that blocks again after that gets the growing rest too.
-            duration = max(retry_after, duration / 2 if self._rests else 1.0)
+            duration = max(retry_after, duration if self._rests else 1.0)
         self._rest_until = self._clock() + duration
         self._era += 1
         self._rests += 1

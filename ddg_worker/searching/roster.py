@@ -67,7 +67,9 @@ def listed_engines(settings: Settings, client: Client, pool: Pool) -> list[Engin
 
 
 def key_variables(settings: Settings) -> list[str]:
-    """The variables that hold the keys of the listed engines."""
+    """The variables that hold the keys which the listed engines need, or have been given."""
     names = list(_listed(settings))
     recipes = _recipes(settings, names)
-    return list(dict.fromkeys(filter(None, (recipes[name].key_env for name in names if name in recipes))))
+    listed = [recipes[name] for name in names if name in recipes]
+    wanted = (r.key_env for r in listed if not r.key_is_optional or settings.environ.get(r.key_env))
+    return list(dict.fromkeys(filter(None, wanted)))

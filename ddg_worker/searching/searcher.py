@@ -108,7 +108,7 @@ class Searcher:
         if not winners:
             busy = [a.error.retry_after for a in race.attempts if isinstance(a.error, Overloaded)]
             raise failure(query, passed_over, busy)
-        is_partial = merging and any(a.sent_at < end and not a.listing for a in race.attempts)
+        is_partial = merging and any(not a.listing and (a.error or a.sent_at < end) for a in race.attempts)
         answer = Answer(query, (), [winner.station for winner in winners], passed_over, is_partial=is_partial)
         return await fill(answer, winners, start_by, end, extra=extra)
 

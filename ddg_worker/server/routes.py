@@ -13,8 +13,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ddg_worker.server.access import Access
 from ddg_worker.server.metrics import Metrics
-from ddg_worker.server.tools import ToolServer
-from ddg_worker.server.wire import MAX_MESSAGE_BYTES, without_lone_surrogates
+from ddg_worker.server.tools import MAX_MESSAGE_BYTES, ToolServer
+from ddg_worker.text import mend_json
 
 _READS = ("GET", "HEAD")
 _BODY_PATIENCE = 30.0
@@ -61,7 +61,7 @@ async def _post(transport: ASGIApp, scope: Scope, receive: Receive, send: Send) 
     if isinstance(body, Response):
         return await body(scope, receive, send)
     headers["accept"], headers["content-type"] = "application/json, text/event-stream", "application/json"
-    unread: list[Message] = [{"type": "http.request", "body": without_lone_surrogates(body)}]
+    unread: list[Message] = [{"type": "http.request", "body": mend_json(body)}]
     answered = False
 
     async def replay() -> Message:

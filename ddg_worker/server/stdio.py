@@ -12,8 +12,8 @@ from typing import Any, cast
 import anyio
 from mcp.server.stdio import stdio_server
 
-from ddg_worker.server.tools import ToolServer
-from ddg_worker.server.wire import MAX_MESSAGE_BYTES, without_lone_surrogates
+from ddg_worker.server.tools import MAX_MESSAGE_BYTES, ToolServer
+from ddg_worker.text import mend_json
 
 # A shell pipe closes its end at once, yet wants its answers. A host that has gone must not be kept waiting.
 _GRACE_AFTER_EOF = 0.4
@@ -49,7 +49,7 @@ class _Lines:
         while line := await self._lines.get():
             self._room.release()
             if line.strip():
-                yield without_lone_surrogates(line.removeprefix(codecs.BOM_UTF8)).decode(errors="replace")
+                yield mend_json(line.removeprefix(codecs.BOM_UTF8)).decode(errors="replace")
         with anyio.move_on_after(_GRACE_AFTER_EOF):
             await self._tools.drain()
 

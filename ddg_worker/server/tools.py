@@ -16,6 +16,8 @@ from ddg_worker.worker import Worker
 
 _log = logging.getLogger(__name__)
 
+MAX_MESSAGE_BYTES = 4 * 1024 * 1024
+
 _SEARCH = (
     "Search the web for titles, URLs and snippets. To answer a question in one call, set read_top=3: the top "
     "pages are read and the passages that answer it are quoted. An error says when to retry; rephrasing "

@@ -38,8 +38,8 @@ def test_flags_may_stand_anywhere(line):
 def test_the_incumbents_flags_are_understood():
     line = (
         "--transport sse streamable-http --host 0.0.0.0 --port 9 --search-backend httpx --fetch-backend curl "
-        "--allow-private-urls --ca-certs a.pem --no-ssl-verify --allowed-hosts a b:* --allowed-origins http://a "
-        "--disable-dns-rebinding-protection --json-response"
+        "--allow-private-urls --ca-certs a.pem --no-ssl-verify --allowed-hosts a b:* "
+        "--allowed-origins http://a --disable-dns-rebinding-protection --json-response"
     )
     assert len(parse(line.split()).settings) == 12
 
@@ -102,7 +102,7 @@ def test_saved_files_are_read_by_the_command_but_never_by_the_tool(tmp_path):
 def test_ctrl_c_leaves_no_traceback(origin, variables):
     origin.routes["/"] = stall
     # A test run in the background inherits an ignored SIGINT.
-    program = "import runpy, signal; signal.signal(2, signal.default_int_handler); runpy.run_module('ddg_worker', run_name='__main__')"
+    program = "import signal; signal.signal(2, signal.default_int_handler); import ddg_worker.__main__"
     with Server("fetch", origin.url, command=[sys.executable, "-c", program], **variables) as command:
         assert origin.arrivals.acquire(timeout=PATIENCE)
         command.process.send_signal(signal.SIGINT)

@@ -1,16 +1,13 @@
 import pytest
 
-from ddg_worker.searching.providers.presets import PRESETS
 from tests.providers.stand_in import StandIn
 from tests.providers.support import KEY, toml
 
 
 @pytest.fixture
-def variables(variables, origin):
-    """The hosted presets are on `origin` too, and nothing is cached."""
-    moved = [f"{name}={origin.url}/{name}" for name, recipe in PRESETS.items() if recipe.url]
-    urls = ",".join([variables["DDG_ENGINE_URLS"], *moved])
-    return variables | {"DDG_ENGINE_URLS": urls, "DDG_CACHE_TTL": "0", "MY_KEY": KEY}
+def variables(variables):
+    """Nothing is cached."""
+    return variables | {"DDG_CACHE_TTL": "0", "MY_KEY": KEY}
 
 
 @pytest.fixture

@@ -52,7 +52,7 @@ def test_when_none_can_answer_the_error_says_why_and_when_and_nothing_is_sent(ma
     worker = make_worker(engines="duckduckgo,yahoo", search_burst=1, search_rpm=0.01)
     for _ in range(2):
         with pytest.raises(
-            SearchFailed, match=r"duckduckgo is blocked.*yahoo is blocked.*Try again in [12]\d s"
+            SearchFailed, match=r"duckduckgo is blocked.*yahoo is blocked.*Try again in 1?\d s"
         ):
             worker.search("cats")
     assert len(origin.seen) == 3

@@ -10,7 +10,6 @@ from ddg_worker.searching.domains import Domains
 from ddg_worker.searching.fusion import Ranking, fuse, identity
 from ddg_worker.searching.regions import parse_region
 from tests.support import pages
-from tests.support.origin import reply
 
 
 @pytest.mark.parametrize(

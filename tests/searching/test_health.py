@@ -16,14 +16,14 @@ def health(clock):
 
 def test_rests_grow_to_a_limit_and_an_answer_resets_them(health, clock):
     rests = []
-    for _ in range(7):
+    for _ in range(8):
         health.blocked(health.begin(), "is blocked", None)
         rests.append(health.rest_left)
         clock.now += health.rest_left
-    assert rests == [20, 40, 80, 160, 320, 600, 600]
+    assert rests == [10, 20, 40, 80, 160, 320, 600, 600]
     health.answered(health.begin())
     health.blocked(health.begin(), "is blocked", None)
-    assert health.rest_left == 20
+    assert health.rest_left == 10
 
 
 def test_requests_in_flight_count_as_one(health):
@@ -31,7 +31,7 @@ def test_requests_in_flight_count_as_one(health):
     for ticket in blocked:
         health.blocked(ticket, "is blocked", None)
     health.answered(answered)
-    assert health.rest_left == 20
+    assert health.rest_left == 10
 
 
 @pytest.mark.parametrize("retry_after", [3, 5000])
@@ -52,7 +52,7 @@ def test_only_failures_in_a_row_bring_a_rest(health):
 
 def test_an_abandoned_probe_makes_room_for_another(health, clock):
     health.blocked(health.begin(), "is blocked", None)
-    clock.now += 20
+    clock.now += 10
     probe = health.begin()
     assert health.begin() is None
     health.abandoned(probe)

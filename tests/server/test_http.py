@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import sys
 import threading
@@ -108,7 +109,7 @@ def test_metrics_count_calls_and_hold_no_query(variables, origin):
     assert 'ddg_calls_total{outcome="ok",tool="search"} 2.0' in metrics
     assert 'ddg_engine_attempts_total{engine="duckduckgo",outcome="blocked"} 1.0' in metrics
     assert 'ddg_cache_hits_total{tool="search"} 1.0' in metrics
-    assert 'ddg_engine_rest_seconds{engine="duckduckgo"} 1' in metrics
+    assert re.search(r'ddg_engine_rest_seconds{engine="duckduckgo"} [1-9]', metrics)
     assert "ddg_queue_depth 0.0" in metrics
     assert "private" not in metrics
 

@@ -72,6 +72,11 @@ def test_json_output_and_another_tool_name(origin, variables):
         "notes": ["Engine: duckduckgo"],
     }
     assert json.loads(page["result"]["content"][0]["text"]) == {
-        **{"url": f"{origin.url}/", "title": "", "content": "abc"},
-        **{"start_index": 0, "next_index": None, "total_length": 3, "notes": []},
+        "url": f"{origin.url}/",
+        "title": "",
+        "content": "abc",
+        "start_index": 0,
+        "next_index": None,
+        "total_length": 3,
+        "notes": [],
     }

@@ -129,7 +129,8 @@ class Origin(ThreadingHTTPServer):
     def finish_request(self, request, client_address):
         # Clients under test hang up at any moment.
         with contextlib.suppress(OSError, ValueError):
-            with self._tls.wrap_socket(request, server_side=True) if self._tls else request as connection:
+            connection = self._tls.wrap_socket(request, server_side=True) if self._tls else request
+            with connection:
                 self._open.add(connection)
                 try:
                     super().finish_request(connection, client_address)

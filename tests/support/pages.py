@@ -5,6 +5,7 @@ from html import escape
 from urllib.parse import quote
 
 from ddg_worker.searching.engines import MODULES
+from ddg_worker.searching.providers.presets import PRESETS
 
 DDG_EMPTY = (
     '<div class="result result--no-result web-result"><div class="no-results__message">None</div></div>'
@@ -16,8 +17,8 @@ UNKNOWN_MARKUP = "<main><h1>A new design</h1><p>No results, captcha, anomaly-mod
 
 
 def engine_urls(base):
-    """Every built-in engine under its own prefix of one server."""
-    return ",".join(f"{name}={base}/{name}" for name in MODULES)
+    """Every built-in engine and hosted provider under its own prefix of one server."""
+    return ",".join(f"{name}={base}/{name}" for name in (*MODULES, *(n for n, r in PRESETS.items() if r.url)))
 
 
 def links(count, site="example.com", start=0):

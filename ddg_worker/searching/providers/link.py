@@ -1,15 +1,14 @@
 """What the two ways of reaching a provider have in common."""
 
-import re
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from contextvars import ContextVar
 from typing import Any, Protocol
 
 from ddg_worker.errors import NetworkError, TooLarge, WorkerError
+from ddg_worker.text import mend_json
 
 MAX_REPLY_BYTES = 4 * 1024 * 1024
-_ESCAPE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 
 Streams = tuple[Any, Any]
 
@@ -29,7 +28,7 @@ class Link(Protocol):
 
 def mended(lines: bytes) -> bytes:
     """JavaScript cuts snippets in the middle of an emoji, and the SDK's parser refuses the half left."""
-    return _ESCAPE.sub(lambda match: match[1] or "\ufffd", lines.decode(errors="replace")).encode()
+    return mend_json(lines).decode(errors="replace").encode()
 
 
 def oversized() -> TooLarge:

@@ -1,7 +1,6 @@
 """A provider as an engine: it connects on first use, keeps the connection, and replaces it when it dies."""
 
 import re
-import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
@@ -13,6 +12,7 @@ from ddg_worker.net import urls
 from ddg_worker.net.client import Client
 from ddg_worker.net.policy import Policy
 from ddg_worker.runtime.deadline import Deadline
+from ddg_worker.runtime.imports import import_late
 from ddg_worker.runtime.pool import Pool
 from ddg_worker.searching.engine import ALL_TIME_RANGES, Engine, Listing, Query, Traits
 from ddg_worker.searching.providers.hush import watch_loggers
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 _START_LIMIT = 180.0
 # The most of a call's time that is spent waiting for a child to start, if another engine could use the rest.
 _START_SHARE = 0.6
-_IMPORT_LOCK = threading.Lock()
 
 
 def _address(recipe: Recipe, settings: Settings, client: Client) -> tuple[urls.Url, Policy]:
@@ -107,10 +106,10 @@ class Provider(Engine):
 
     def _load(self, _: Deadline) -> Link:
         """The SDK takes long to import, and a provider far down the list may never be asked."""
-        with _IMPORT_LOCK:
-            from ddg_worker.searching.providers import child, connection, hosted  # noqa: F401
+        import_late(*(f"{__package__}.{name}" for name in ("child", "connection", "hosted")))
+        from ddg_worker.searching.providers import child, hosted
 
-            watch_loggers()
+        watch_loggers()
         if self._recipe.command:
             return child.Child(self._recipe, self._key, self._launch)
         return hosted.Hosted(self._recipe, self._key, self._url, self._policy, self._client, self._pool)
