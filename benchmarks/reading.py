@@ -1,7 +1,7 @@
-"""Score and time page reading beside its peers: python -m benchmarks.reading PAGES FOLDS
+"""Score and time page reading beside its peers: python -m benchmarks.reading PAGES MANUALS FOLDS
 
-FOLDS holds the models from `python -m training.train PAGES --folds FOLDS`. Each page is read with the one
-that saw nothing from its site. Peers are included if they are installed.
+FOLDS holds the models from `python -m training.train PAGES MANUALS --folds FOLDS`. Each page is read with
+the one that saw nothing from its site. Peers are included if they are installed.
 """
 
 import argparse
@@ -106,6 +106,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("pages", type=Path)
+    parser.add_argument("manuals", type=Path)
     parser.add_argument("folds", type=Path)
     parser.add_argument("--alone", action="store_true", help="leave the peers out")
     parser.add_argument("--save", type=Path, help="write ddg-worker's text for each page to this JSON file")
@@ -114,8 +115,8 @@ def main() -> None:
     tallies = {name: Tally() for name in extractors}
     texts = {}
     gc.freeze()
-    for record in corpus.records(arguments.pages):
-        record["fold"] = corpus.fold(corpus.site(record))
+    for record in corpus.records(arguments.pages, arguments.manuals):
+        record["fold"] = corpus.fold(record["site"])
         code = listings(record)
         for name, extract in extractors.items():
             # Nobody pays for another's garbage.

@@ -1,5 +1,7 @@
 """A labelled page, cut into units by the package's own code."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +12,8 @@ from ddg_worker.reading.units import Units, group
 from ddg_worker.reading.words import Words, gather
 from training import corpus, labels
 
-# The pages with snippets have a few labels each, and the smallest set would otherwise hardly count.
-SET_WEIGHTS = {"wcxb": 1.0, "zyte": 2.0, "trafilatura": 1.0}
+# Only these sets are trained on. The smallest would hardly count without its extra weight.
+SET_WEIGHTS = {"wcxb": 1.0, "zyte": 2.0, "trafilatura": 1.0, "manuals": 0.8}
 SNIPPET_WEIGHT = 10.0
 MAX_PAGE_WEIGHT = 200.0
 
@@ -29,9 +31,18 @@ class Example:
     weights: np.ndarray
 
 
+def labelled(records: Iterable[dict]) -> list[Example]:
+    examples = [one for one in map(example, records) if one and one.weights.any()]
+    # A site's pages share their markup, so its tenth teaches less than its first.
+    pages = Counter(one.site for one in examples)
+    for one in examples:
+        one.weights /= max(1, pages[one.site] / 2) ** 0.5
+    return examples
+
+
 def example(record: dict) -> Example | None:
     page = parse(record["body"], corpus.CONTENT_TYPE, record["url"], lambda: None)
-    units = group(page)
+    units = group(page, lambda: None)
     if len(units.heads) < 2:
         return None
     sizes = np.array(units.sizes, dtype=float)
@@ -48,7 +59,7 @@ def example(record: dict) -> Example | None:
     weights = np.where(np.isnan(known), 0, weights * SET_WEIGHTS.get(record["set"], 0))
     words = gather(page, units)
     return Example(
-        corpus.site(record),
+        record["site"],
         record["type"],
         page.title,
         units,

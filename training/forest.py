@@ -5,13 +5,15 @@ import numpy as np
 
 from ddg_worker.reading.forest import TESTS, Forest, Tree
 
-TREES = 160
+TREES = 220
 PARAMETERS = {
     "objective": "cross_entropy",
     "boost_from_average": False,
     "num_leaves": TESTS + 1,
-    "learning_rate": 0.12,
-    "feature_fraction": 0.25,
+    "learning_rate": 0.16,
+    "feature_fraction": 0.5,
+    # Random thresholds carry over to other sites better than the best ones do.
+    "extra_trees": True,
     "min_sum_hessian_in_leaf": 100,
     "lambda_l2": 200,
     "max_bin": 63,

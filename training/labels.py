@@ -21,7 +21,7 @@ def _grams(words: list[str], length: int) -> list[tuple[str, ...]]:
 
 
 def from_reference(page: Page, units: Units, reference: str) -> list[float]:
-    """Each word of the reference is claimed once, so that a teaser or a table of contents cannot claim it too."""
+    """Each word of the reference is claimed once, so that a table of contents cannot claim it too."""
     wanted = _words(strip_markdown(reference))
     places = defaultdict(list)
     for length in range(1, _GRAM + 1):

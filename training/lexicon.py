@@ -7,10 +7,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from ddg_worker.reading.lexicon import PAGE_TAGS, Lexicon, page_words
+from ddg_worker.reading.lexicon import KINDS, PAGE_TAGS, Lexicon, page_words
 from training.examples import Example
 
-KINDS = (("forum",), ("article",), ("listing", "collection", "product"))
 # A word must occur on this many sites, so that the model learns nothing about any one of them.
 MIN_SITES = 4
 UNIT_C = 0.005
@@ -66,16 +65,12 @@ class WordCounts:
                 table[word] = table.get(word, 0) + (value * 1j if role.startswith("own") else value)
         return lexicon
 
-    def _fit_kinds(self, chosen: Sequence[int], seed: int) -> list[dict]:
+    def _fit_kinds(self, chosen: Sequence[int], seed: int) -> dict:
         counts, keys = self._common(self._pages, chosen, 2 * MIN_SITES)
-        tables = []
-        for kinds in KINDS:
-            truth = [self._examples[place].kind in kinds for place in chosen]
-            fitted = _regression(KIND_C, seed).fit(counts, truth).coef_[0].round(2).tolist()
-            tables.append(
-                {word: value for (_, word), value in zip(keys, fitted, strict=True) if abs(value) >= 0.02}
-            )
-        return tables
+        kinds = np.array([self._examples[place].kind.replace("collection", "listing") for place in chosen])
+        fitted = np.array([_regression(KIND_C, seed).fit(counts, kinds == kind).coef_[0] for kind in KINDS])
+        rows = zip(keys, fitted.T.round(2), strict=True)
+        return {word: row.tolist() for (_, word), row in rows if abs(row).max() >= 0.04}
 
     def _common(
         self, matrices: list[sparse.csr_matrix], chosen: Sequence[int], least: int

@@ -1,4 +1,4 @@
-"""Rebuild the main-content model: python -m training.train PAGES [--folds FOLDER]"""
+"""Rebuild the main-content model: python -m training.train PAGES MANUALS [--folds FOLDER]"""
 
 import argparse
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ import numpy as np
 from ddg_worker.reading import model
 from ddg_worker.reading.features import measure
 from training import corpus, forest
-from training.examples import Example, example
+from training.examples import Example, labelled
 from training.lexicon import WordCounts
 
 SEED = 0
@@ -36,12 +36,13 @@ def fit(examples: Sequence[Example], counts: WordCounts, chosen: Sequence[int]) 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", type=Path, help="a folder of *.jsonl.gz corpora")
+    parser.add_argument("manuals", type=Path, help="where the Debian documentation packages are unpacked")
     parser.add_argument(
         "--folds", type=Path, help="also write one model for each fold here, trained without it"
     )
     arguments = parser.parse_args()
-    records = (record for record in corpus.records(arguments.pages) if record["set"] in corpus.TRAINING_SETS)
-    examples = [one for one in map(example, records) if one and one.weights.any()]
+    records = corpus.records(arguments.pages, arguments.manuals)
+    examples = labelled(records)
     counts = WordCounts(examples)
     targets = {Path(model.__file__).with_name(model.FILE_NAME): None}
     if arguments.folds:

@@ -98,7 +98,7 @@ def _wording(units: Units, regions: Regions, scores: Scores, tags: Sequence[str]
         "worst_section": bytes(headline)
         + bytes([level := own if own < level else level for own in sections[headline:]]),
         "pattern_opening": bytes(regions.from_patterns(_levels(pattern_openings))),
-        **{f"kind{number}": bytes([level]) * len(tags) for number, level in enumerate(_levels(scores.kinds))},
+        **{f"page_{kind}": _levels([odds]) * len(tags) for kind, odds in scores.kinds.items()},
     }
 
 

@@ -6,17 +6,19 @@ from html import escape
 
 import turbohtml
 
+from ddg_worker.reading.formats import close_empty_elements
+from ddg_worker.reading.limits import refuse_dense
 from ddg_worker.reading.metadata import iso_date, title_line
 
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
-_EMPTY_ELEMENT = re.compile(r"<((?!link)[\w:]+)([^<>]*)/>")
 
 
 def as_html(text: str, check: Callable[[], None]) -> str | None:
     """A page that lists the feed's entries, or nothing if this is no feed after all."""
     # Feeds are often not well formed, so the forgiving HTML parser reads them. It knows neither of these.
-    text = _EMPTY_ELEMENT.sub(r"<\1\2></\1>", _CDATA.sub(lambda match: escape(match[1]), text))
-    feed = turbohtml.parse(text, positions=False).feed()
+    markup = close_empty_elements(_CDATA.sub(lambda match: escape(match[1]), text).encode())
+    refuse_dense(markup)
+    feed = turbohtml.parse(markup, encoding="utf-8", positions=False).feed()
     if feed is None:
         return None
     parts = [f"<title>{_plain(feed.title)}</title><body><p>{_plain(feed.description)}</p>"]
@@ -27,9 +29,9 @@ def as_html(text: str, check: Callable[[], None]) -> str | None:
         byline = ", ".join(
             filter(None, (iso_date(entry.published or entry.updated or ""), _plain(entry.author)))
         )
-        parts.append(
-            f"<h2>{heading}</h2><p>{byline}</p><div>{_contained(entry.content or entry.summary)}</div>"
-        )
+        # Atom content can be binary.
+        content = entry.content if isinstance(entry.content, str) else entry.summary or ""
+        parts.append(f"<h2>{heading}</h2><p>{byline}</p><div>{_contained(content)}</div>")
     if not feed.entries:
         parts.append("<p>This feed has no entries.</p>")
     return "".join(parts)
@@ -39,9 +41,10 @@ def _plain(text: str | None) -> str:
     return escape(title_line(turbohtml.unescape(text or "")))
 
 
-def _contained(markup: str | None) -> str:
+def _contained(markup: str) -> str:
     """An entry's markup with its tags closed, and its headings ranked below the entry's own."""
-    fragment = turbohtml.parse_fragment(markup or "", positions=False)
+    refuse_dense(markup.encode())
+    fragment = turbohtml.parse_fragment(markup, positions=False)
     for heading in fragment.select("h1, h2"):
         heading.tag = "h3"
     return fragment.inner_html

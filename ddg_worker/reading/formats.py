@@ -37,6 +37,7 @@ _HTML_TAG = re.compile(
     r"<(?:head|body|title|meta|link|script|style|div|p|h[1-6]|table|main|article|section|ul|pre|a)[\s>]",
     re.IGNORECASE,
 )
+_EMPTY_ELEMENT = re.compile(rb"<(?!br|link)([\w:]+)((?:\s[^<>]*)?)/>")
 _UNTYPED = {"", "application/octet-stream", "binary/octet-stream", "application/unknown", "unknown/unknown"}
 _HEAD_BYTES = 4096
 
@@ -53,7 +54,7 @@ def classify(body: bytes, content_type: str) -> Format:
     is_media = media_type.startswith(("image/", "audio/", "video/", "font/"))
     # Servers call TypeScript source a video, after its ".ts".
     if not is_page and (
-        len(_CONTROL.findall(head)) > len(head) // 50 or (is_media and media_type != "video/mp2t")
+        len(_CONTROL.findall(head)) > 2 + len(head) // 50 or (is_media and media_type != "video/mp2t")
     ):
         named = media_type not in _UNTYPED and not media_type.startswith("text/")
         raise _binary(f"a file of type {media_type[:80]}" if named else "binary data")
@@ -93,6 +94,11 @@ def decode(body: bytes, content_type: str) -> str:
     label = None if marked else declared_charset(content_type) or xml_charset(body)
     codec = f"whatwg-{label}" if label else detect(body).codec or "utf-8"
     return body.decode(codec, "replace").removeprefix("\ufeff")
+
+
+def close_empty_elements(xml: bytes) -> bytes:
+    """Spell out XML's <tag/>, which an HTML parser takes for a start tag."""
+    return _EMPTY_ELEMENT.sub(rb"<\1\2></\1>", xml)
 
 
 def _head(body: bytes, content_type: str) -> str:

@@ -1,7 +1,7 @@
 """Replaces rendered mathematics with its TeX source."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 
 from turbohtml import Element, Text
@@ -25,16 +25,22 @@ _LAYOUTS = {
 _MAX_DEPTH = 40
 
 
-def restore_tex(maths: Iterable[Element], scripts: Iterable[Element]) -> None:
+def restore_tex(maths: Iterable[Element], scripts: Iterable[Element], check: Callable[[], None]) -> None:
     for script in scripts:
         kind = script.attr("type") or ""
         if kind.startswith("math/tex"):
+            check()
             while isinstance(drawing := script.previous_sibling, Element) and drawing.matches(_DRAWINGS):
                 drawing.extract()
             _replace(script, script.text, display="display" in kind)
     for math in maths:
+        check()
         annotation = math.select_one('annotation[encoding*="tex" i]')
-        tex = annotation.text if annotation else math.attr("alttext") or _from_mathml(math, 0)
+        tex = (
+            annotation.text
+            if annotation
+            else math.attr("alttext") or math.attr("data-latex") or _from_mathml(math, 0)
+        )
         wrappers = [
             node
             for node in islice(math.ancestors, 4)

@@ -1,5 +1,6 @@
 """The linear part of the model: what each word says about the units near it, and about the kind of page."""
 
+from collections.abc import Sequence
 from itertools import repeat
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from ddg_worker.reading.words import Words
 
 # Their names describe the whole page, and so cannot tell one part of it from another.
 PAGE_TAGS = ("html", "body")
+KINDS = ("documentation", "forum", "article", "product", "listing")
 
 
 class Scores(NamedTuple):
@@ -19,7 +21,7 @@ class Scores(NamedTuple):
     names: list[float]
     openings: list[float]
     # For the page: the log odds of each kind.
-    kinds: list[float]
+    kinds: dict[str, float]
 
 
 class Lexicon(NamedTuple):
@@ -28,8 +30,8 @@ class Lexicon(NamedTuple):
     names: dict[bytes, complex]
     tags: dict[str, complex]
     openings: dict[bytes, float]
-    # For each kind of page, the weight of a word anywhere in its names or, after a slash, in its address.
-    kinds: list[dict[bytes, float]]
+    # For a word anywhere in the names or, after a slash, in the address: its weight for each kind of page.
+    kinds: dict[bytes, Sequence[float]]
 
     def score(self, units: Units, words: Words) -> Scores:
         zeros = repeat(0.0)
@@ -44,9 +46,13 @@ class Lexicon(NamedTuple):
             for head, name, lead in zip(units.heads, words.of_head, words.of_lead, strict=True)
         ]
         openings = [sum(map(opening_weight, line.split(), zeros)) for line in words.openings]
-        vocabulary = page_words(words)
-        kinds = [sum(map(weights.get, vocabulary, zeros)) for weights in self.kinds]
-        return Scores(boxes, own, openings, kinds)
+        known = filter(None, map(self.kinds.get, page_words(words)))
+        return Scores(
+            boxes,
+            own,
+            openings,
+            dict(zip(KINDS, map(sum, zip([0.0] * len(KINDS), *known, strict=True)), strict=True)),
+        )
 
 
 def page_words(words: Words) -> list[bytes]:

@@ -1,6 +1,7 @@
 """Code listings: their exact text, their language and their fence."""
 
 import re
+from collections.abc import Iterable
 from itertools import islice
 
 from turbohtml import Element, Text
@@ -85,6 +86,7 @@ def source(listing: Element) -> str:
         hidden = noise.attr("hidden") is not None or "display:none" in style
         if noise.tag in ("button", "script", "style", "svg") or unselectable or hidden or is_gutter(noise):
             noise.extract()
+    _drop_row_numbers(listing)
     text = listing.text
     if listing.select_one(
         "br, div, p, li, tr" if "\n" in text.strip() else "br, div, p, li, tr, .line, .code-line"
@@ -93,6 +95,33 @@ def source(listing: Element) -> str:
     text = without_invisible(text).replace("\xa0", " ")
     first = len(text) - len(text.lstrip())
     return text[text.rfind("\n", 0, first) + 1 :].rstrip("\n") if first < len(text) else ""
+
+
+def _drop_row_numbers(listing: Element) -> None:
+    """Whatever their classes, rows of two cells whose first cells count up are numbered lines."""
+    numbers = [
+        cell
+        for cell in listing.select("div > :first-child:nth-last-child(2)")
+        if len(cell) == 1 and cell.text.strip().isdecimal()
+    ]
+    if _counts_up([cell.text for cell in numbers]) and all(len(cell.parent or ()) == 2 for cell in numbers):
+        for cell in numbers:
+            cell.extract()
+
+
+def drop_gutters(listings: Iterable[Element]) -> None:
+    """Remove columns of line numbers that stand in a table cell beside their listing."""
+    for cell in {listing.closest("td") for listing in listings}:
+        before = cell and next((node for node in cell.previous_siblings if isinstance(node, Element)), None)
+        if before and before.select_one("pre, br, div") and _NUMBERS.fullmatch(before.text):
+            numbers = " ".join(before.strings).split()
+            if numbers == ["1"] or _counts_up(numbers):
+                before.extract()
+
+
+def _counts_up(texts: list[str]) -> bool:
+    numbers = [int(text) for text in texts if text.strip().isdecimal() and len(text) < 10]
+    return len(numbers) == len(texts) > 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 
 def _by_rows(listing: Element) -> str:

@@ -2,17 +2,19 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ddg_worker.reading.blocks import HEADINGS, Block, Box, Layout
 from ddg_worker.reading.document import Span, SpanKind
-from ddg_worker.reading.inline import Inline
+from ddg_worker.reading.inline import Inline, sole_code
+from ddg_worker.reading.limits import Budget
 from ddg_worker.reading.listings import fenced
 from ddg_worker.reading.tables import Row, pipe_rows
 
 # Only what would change the document's structure is escaped.
 _STRUCTURAL = re.compile(r"#{1,6}(?: |$)|>|```[^`]*$|~~~|(?:=+|-+)$")
+_MEANINGFUL = frozenset({*HEADINGS, "dt", "dd", "li", "blockquote", "table"})
 _MAX_INDENT = 24
 
 
@@ -38,13 +40,11 @@ class _Context:
 
 
 class Writer:
-    def __init__(
-        self, layout: Layout, tables: dict[Box, list[Row]], inline: Inline, check: Callable[[], None]
-    ) -> None:
+    def __init__(self, layout: Layout, tables: dict[Box, list[Row]], inline: Inline, budget: Budget) -> None:
         self._layout = layout
         self._tables = tables
         self._inline = inline
-        self._check = check
+        self._budget = budget
         self._contexts: dict[Box | None, _Context] = {None: _Context()}
         self._numbers: dict[Box, int] = {}
         self._pieces: list[str] = []
@@ -56,9 +56,8 @@ class Writer:
     def write(self, kept: Sequence[int]) -> str:
         blocks = self._layout.blocks
         written_to = 0
-        for count, index in enumerate(kept):
-            if not count % 500:
-                self._check()
+        for index in kept:
+            self._budget.spend()
             if index < written_to:
                 continue
             block = blocks[index]
@@ -68,9 +67,10 @@ class Writer:
                 if index < written_to:
                     self._table(rows, context)
                     continue
-            if block.parts:
+            listing = sole_code(block) if block.parts else block.box.element
+            if listing is None or (block.parts and (context.heading or context.is_term)):
                 self._text(index, block, context)
-            elif code := fenced(block.box.element):
+            elif code := fenced(listing):
                 # Never indented, even in a list, so that it can be copied exactly as it stands.
                 self._offsets[index] = self._add(code, "code", context.definitions)
         return "".join(self._pieces)
@@ -81,9 +81,8 @@ class Writer:
         chosen = set(kept)
         ends = {box.element: box.end for box in self._layout.boxes if box.names}
         found: dict[str, int] = {}
-        for count, (name, element, index, parts) in enumerate(self._layout.anchors):
-            if not count % 2000:
-                self._check()
+        for name, element, index, parts in self._layout.anchors:
+            self._budget.spend()
             if parts and index < len(blocks) and not "".join(blocks[index].parts[parts : parts + 4]).strip():
                 # An empty anchor at the very end of a block announces the next one.
                 index += len(blocks[index].parts) < parts + 4 and index + 1 in chosen
@@ -92,10 +91,10 @@ class Writer:
                 found.setdefault(name, self._offsets[written[place]])
         return found
 
-    def _add(self, text: str, kind: SpanKind, level: int, *, tight: bool = False) -> int:
+    def _add(self, text: str, kind: SpanKind, level: int, gap: str = "\n\n") -> int:
         if self._pieces:
-            self._pieces.append("\n" if tight else "\n\n")
-            self._length += 1 if tight else 2
+            self._pieces.append(gap)
+            self._length += len(gap)
         start = self._length
         self._pieces.append(text)
         self._length += len(text)
@@ -103,10 +102,12 @@ class Writer:
         return start
 
     def _table(self, rows: list[Row], context: _Context) -> None:
-        if lines := pipe_rows(rows, self._layout, self._inline, self._check):
+        if lines := pipe_rows(rows, self._layout, self._inline, self._budget):
             offset = self._add("\n".join([line for line, _ in lines]), "table", context.definitions)
+            start = offset
             for line, held in lines:
-                self._offsets.update(dict.fromkeys(held, offset))
+                # The first row starts the table, even below an empty header.
+                self._offsets.update(dict.fromkeys(held, start if held.start == rows[0][0].first else offset))
                 offset += len(line) + 1
 
     def _text(self, index: int, block: Block, context: _Context) -> None:
@@ -126,18 +127,18 @@ class Writer:
         lines = ["\\" + line if _STRUCTURAL.match(line) else line for line in lines]
         kind: SpanKind = "term" if context.is_term else "paragraph"
         previous = self.spans[-1].kind if self.spans else None
-        tight = False
+        gap = "\n\n"
         if nest:
-            if nest.is_item and nest.marker:
-                kind = "term" if context.is_term else "item"
-                tight = previous == "item"
-            else:
-                tight = previous == "term" and nest.marker == ": "
-            first, rest = _prefixes(nest)
+            if nest.is_item and nest.marker and not context.is_term:
+                kind = "item"
+            tight = previous == kind == "item" or (previous == "term" and nest.marker == ": ")
+            first, rest, between = _prefixes(nest)
+            gap = "\n" if tight else f"\n{between}\n"
+            self._budget.spend(len(rest) * len(lines))
             text = first + ("\n" + rest).join(lines)
         else:
             text = "\n".join(lines)
-        self._offsets[index] = self._add(text, kind, context.definitions, tight=tight)
+        self._offsets[index] = self._add(text, kind, context.definitions, gap)
 
     def _context(self, box: Box) -> _Context:
         unknown = []
@@ -152,7 +153,7 @@ class Writer:
 
     def _enter(self, box: Box, outer: _Context) -> _Context:
         tag = box.tag
-        if tag in ("div", "p"):
+        if tag not in _MEANINGFUL:
             return outer
         context = _Context(
             outer.nest, outer.heading, outer.is_term, outer.definitions, outer.depth, outer.table
@@ -202,16 +203,20 @@ class Writer:
             number += step
 
 
-def _prefixes(innermost: _Nest) -> tuple[str, str]:
-    """What goes before a block's first line and before its others. Each marker is used once."""
-    first = rest = ""
+def _prefixes(innermost: _Nest) -> tuple[str, str, str]:
+    """What goes before a block's first line, before its others, and on the blank line above it.
+
+    Each marker is used once.
+    """
+    first = rest = between = ""
     nest: _Nest | None = innermost
     while nest:
         first = (nest.marker or nest.indent) + first
         rest = nest.indent + rest
+        between = "" if nest.marker else nest.indent + between
         nest.marker = ""
         nest = nest.outer
-    return first, rest
+    return first, rest, between.rstrip()
 
 
 def _integer(text: str | None, default: int) -> int:

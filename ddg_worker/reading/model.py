@@ -33,7 +33,7 @@ def loads(data: bytes) -> Model:
         {word.encode(): complex(*pair) for word, pair in stored["names"].items()},
         {tag: complex(*pair) for tag, pair in stored["tags"].items()},
         _by_bytes(stored["openings"]),
-        [_by_bytes(weights) for weights in stored["kinds"]],
+        _by_bytes(stored["kinds"]),
     )
     trees = [
         Tree([(column, limit) for column, limit in tests], bytes.fromhex(leaves))
@@ -48,7 +48,7 @@ def dumps(model: Model) -> bytes:
         "names": {word.decode(): (weight.real, weight.imag) for word, weight in lexicon.names.items()},
         "tags": {tag: (weight.real, weight.imag) for tag, weight in lexicon.tags.items()},
         "openings": _by_text(lexicon.openings),
-        "kinds": [_by_text(weights) for weights in lexicon.kinds],
+        "kinds": _by_text(lexicon.kinds),
         "columns": columns,
         "trees": [(tree.tests, tree.leaves.hex()) for tree in forest.trees],
         "offset": forest.offset,

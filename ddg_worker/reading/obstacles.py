@@ -88,7 +88,7 @@ def refresh(metas: Sequence[Element], layout: Layout, url: str, base_url: str) -
     for meta in metas:
         if (meta.attr("http-equiv") or "").lower() != "refresh" or meta.closest("noscript"):
             continue
-        match = _REFRESH.match(meta.attr("content") or "")
+        match = _REFRESH.match(" ".join((meta.attr("content") or "").split()))
         if not match or float(match[1]) > _MAX_REFRESH_DELAY or match[2].strip().lower() == "url=":
             return None
         target = match[2].strip()

@@ -8,20 +8,22 @@ import turbohtml
 from ada_url import join_url
 from turbohtml import Element
 
-from ddg_worker.errors import TooLarge
 from ddg_worker.reading import metadata
 from ddg_worker.reading.blocks import Box, Layout, cut
-from ddg_worker.reading.formats import declared_charset, xml_charset
+from ddg_worker.reading.formats import close_empty_elements, declared_charset, xml_charset
 from ddg_worker.reading.formulas import restore_tex
+from ddg_worker.reading.limits import refuse_dense
+from ddg_worker.reading.listings import drop_gutters
 from ddg_worker.reading.tables import Row, data_tables
 from ddg_worker.reading.visibility import Visibility
 
-MAX_ELEMENTS = 400_000
-_GATHERED = ("meta", "title", "base", "script", "style", "math", "time", "h1")
+_GATHERED = ("meta", "title", "base", "script", "style", "math", "time", "h1", "pre", "template")
 # A hidden container is the page itself when it holds this many times the prose that is shown.
 _REVEAL_RATIO = 4
 _MAX_SHOWN_PROSE = 2000
 _MAX_REVEALS = 3
+# With less text than this, the menus may be what the page is for.
+_LITTLE_BESIDE_MENUS = 1500
 
 
 @dataclass(slots=True)
@@ -31,25 +33,18 @@ class Page:
     tables: dict[Box, list[Row]]
     metas: list[Element]
     title: str
-    description: str
     published: str
     base_url: str
-
-
-def refuse_dense(body: bytes) -> None:
-    if len(body) > MAX_ELEMENTS and (count := body.count(b"<")) > MAX_ELEMENTS:
-        count -= body.count(b"</")
-        if count > MAX_ELEMENTS:
-            raise TooLarge(
-                f"The page has about {count:,} elements, and at most {MAX_ELEMENTS:,} can be read. "
-                "Look for a version that is split into pages, or for its data as a text file."
-            )
 
 
 def parse(body: bytes, content_type: str, url: str, check: Callable[[], None], *, full: bool = False) -> Page:
     refuse_dense(body)
     charset = declared_charset(content_type) or xml_charset(body)
-    tree = turbohtml.parse(body, encoding=charset, detect_encoding=True, positions=False)
+    if "xml" in content_type.lower() or body.startswith(b"<?xml"):
+        body = close_empty_elements(body)
+    tree = turbohtml.parse(
+        body, encoding=charset, detect_encoding=True, positions=False, allow_declarative_shadow_roots=False
+    )
     check()
     found: defaultdict[str, list[Element]] = defaultdict(list)
     for element in tree.iter_elements(_GATHERED):
@@ -57,29 +52,39 @@ def parse(body: bytes, content_type: str, url: str, check: Callable[[], None], *
     values = metadata.meta_values(found["meta"])
     title = metadata.title(found["title"], values, found["h1"])
     published = metadata.published(values, found["script"], found["time"])
-    restore_tex(found["math"], found["script"])
+    check()
+    _show_shadow_roots(found["template"])
+    restore_tex(found["math"], found["script"], check)
+    drop_gutters(found["pre"])
     root = tree.root or Element("html")
     layers = full and any(script.attr("src") for script in found["script"])
-    layout = _visible_layout(root, Visibility(root, found["style"], layers=layers), check)
-    description = values.get("og:description") or values.get("description", "")
+    layout = _visible_layout(root, Visibility(root, found["style"], layers=layers), full, check)
     base_url = _base_url(found["base"], url)
-    return Page(
-        tree, layout, data_tables(layout, check), found["meta"], title, description, published, base_url
-    )
+    return Page(tree, layout, data_tables(layout, check), found["meta"], title, published, base_url)
 
 
-def _visible_layout(root: Element, visibility: Visibility, check: Callable[[], None]) -> Layout:
-    layout = cut(root, visibility, check)
+def _show_shadow_roots(templates: list[Element]) -> None:
+    """A declarative shadow root is the one kind of template that browsers show."""
+    for template in reversed(templates):
+        if template.attr("shadowrootmode"):
+            template.replace_with(*[node for content in template for node in content])
+
+
+def _visible_layout(root: Element, visibility: Visibility, full: bool, check: Callable[[], None]) -> Layout:
+    layout = cut(root, visibility, check, menus=full)
+    if layout.skipped_menus and sum([block.size for block in layout.blocks]) < _LITTLE_BESIDE_MENUS:
+        layout = cut(root, visibility, check, menus=True)
     for _ in range(_MAX_REVEALS):
         shown = sum([block.size - block.linked for block in layout.blocks])
         if shown > _MAX_SHOWN_PROSE:
             break
+        check()
         sizes = {element: _prose_size(element) for element in layout.hidden}
         if sum(sizes.values()) <= _REVEAL_RATIO * shown:
             break
         largest = max(sizes.values())
-        visibility.revealed.update(element for element, size in sizes.items() if size * 10 >= largest)
-        layout = cut(root, visibility, check)
+        visibility.reveal([element for element, size in sizes.items() if size * 10 >= largest])
+        layout = cut(root, visibility, check, menus=full)
     return layout
 
 

@@ -7,9 +7,10 @@ from ddg_worker.errors import Unreadable
 from ddg_worker.reading import feeds, formats, obstacles
 from ddg_worker.reading.document import Document, Refresh
 from ddg_worker.reading.inline import Inline
+from ddg_worker.reading.limits import Budget
 from ddg_worker.reading.markdown import Writer
 from ddg_worker.reading.model import Model, shipped
-from ddg_worker.reading.page import Page, parse, refuse_dense
+from ddg_worker.reading.page import Page, parse
 from ddg_worker.reading.selection import main_blocks
 
 
@@ -36,11 +37,9 @@ def read(
         text = formats.decode(body, content_type)
         if not text or text.isspace():
             raise _empty()
-        if kind == "feed":
-            refuse_dense(body)
-            if listing := feeds.as_html(text, check):
-                page = parse(listing.encode(), "text/html; charset=utf-8", url, check)
-                return write(page, range(len(page.layout.blocks)), "feed", links, check)
+        if kind == "feed" and (listing := feeds.as_html(text, check)):
+            page = parse(listing.encode(), "text/html; charset=utf-8", url, check, full=True)
+            return _write(page, range(len(page.layout.blocks)), "feed", links, check)
         return Document(text, "text")
     page = parse(body, content_type, url, check, full=full)
     obstacles.refuse_challenge(page.tree, page.title, page.layout)
@@ -48,13 +47,14 @@ def read(
         return refresh
     obstacles.refuse_shell(page.tree, page.layout)
     kept = range(len(page.layout.blocks)) if full else main_blocks(page, model or shipped(), check)
-    return write(page, kept, "html", links, check)
+    return _write(page, kept, "html", links, check)
 
 
-def write(
+def _write(
     page: Page, kept: Sequence[int], kind: Literal["html", "feed"], links: bool, check: Callable[[], None]
 ) -> Document:
-    writer = Writer(page.layout, page.tables, Inline(page.base_url, links=links), check)
+    budget = Budget(check)
+    writer = Writer(page.layout, page.tables, Inline(page.base_url, budget, links=links), budget)
     text = writer.write(kept)
     if not text:
         raise _empty()

@@ -8,27 +8,38 @@ from operator import mul, sub
 
 from ddg_worker.reading.blocks import HEADINGS
 from ddg_worker.reading.features import measure
-from ddg_worker.reading.lexicon import PAGE_TAGS, Scores
+from ddg_worker.reading.lexicon import Scores
 from ddg_worker.reading.model import Model
 from ddg_worker.reading.page import Page
 from ddg_worker.reading.regions import Regions, smallest_holding
 from ddg_worker.reading.units import Units, group
 from ddg_worker.reading.words import gather
 
+# With more blocks than this, clutter is a rounding error and choosing would only cost time and memory.
+_BOOK_LENGTH = 40_000
 _LITTLE_TEXT = 150
 _SMALL_PAGE = 1200
 _ALMOST_NOTHING = 0.08
-_FEW_NAMES = 20
+_MANUAL_ODDS = -0.6
+# For a unit that is mostly links, and for any other.
+_LEAST_ODDS_IN_BODY = (-1.0, -2.5)
+_LEAST_ODDS_IN_MARKED_BODY = (-3.0, -9.0)
+_MIN_COPY = 25
+_SUBSTANCE = frozenset({"pre", "dt", "dd"})
 _MOSTLY_KEPT = 0.6
-_CHROME_ODDS = -0.8
-_CHROME_TAGS = frozenset({"nav", "footer", "button"})
+_CLUTTER_ODDS = -0.8
+_CLUTTER_TAGS = frozenset({"nav", "footer", "button"})
 _MAIN_NAME = re.compile(r"(?:^| )main(?: |$)")
 
 
 def main_blocks(page: Page, model: Model, check: Callable[[], None]) -> Sequence[int]:
-    units = group(page)
+    everything = range(len(page.layout.blocks))
+    in_tables = sum([table.end - table.first for table in page.tables])
+    if len(everything) - in_tables > _BOOK_LENGTH:
+        return everything
+    units = group(page, check)
     if len(units.heads) < 2 or sum(units.sizes) < _LITTLE_TEXT:
-        return range(len(page.layout.blocks))
+        return everything
     check()
     regions = Regions(units)
     check()
@@ -37,19 +48,28 @@ def main_blocks(page: Page, model: Model, check: Callable[[], None]) -> Sequence
     check()
     columns = measure(units, regions, scores, page.title)
     odds = model.forest.log_odds([columns[name] for name in model.columns], check)
-    kept = choose(units, regions, scores, odds, len(words.names))
+    kept = choose(units, regions, scores, odds)
     check()
     return _blocks(units, kept, len(page.layout.blocks))
 
 
-def choose(units: Units, regions: Regions, scores: Scores, odds: Sequence[float], names: int) -> list[bool]:
+def choose(units: Units, regions: Regions, scores: Scores, odds: Sequence[float]) -> list[bool]:
     kept = _best_guess(odds, units.sizes)
     prose = list(map(sub, units.sizes, units.linked))
     tags = regions.from_boxes([box.tag for box in units.boxes])
-    if sum(compress(units.sizes, kept)) < _ALMOST_NOTHING * sum(prose) or sum(units.sizes) < _SMALL_PAGE:
-        _fill(kept, 0, units, regions, scores)
-    elif names <= _FEW_NAMES or _is_reference(tags, kept):
-        _fill(kept, _body(kept, prose, units, regions), units, regions, scores)
+    if sum(compress(units.sizes, kept)) < _ALMOST_NOTHING * sum(prose):
+        return _outside_clutter(kept, units, scores)
+    # Manuals are full of short, link-heavy lines that would be clutter anywhere else, and a small or plain
+    # page gives the model little to go on.
+    if scores.kinds["documentation"] > _MANUAL_ODDS or sum(units.sizes) < _SMALL_PAGE:
+        (first, end), is_marked = _body(kept, prose, units, regions)
+        clear = _outside_clutter(kept, units, scores)
+        least_for_links, least_for_prose = _LEAST_ODDS_IN_MARKED_BODY if is_marked else _LEAST_ODDS_IN_BODY
+        for place in range(first, end):
+            least = least_for_prose if prose[place] > units.linked[place] else least_for_links
+            kept[place] |= clear[place] and (odds[place] > least or tags[place] in _SUBSTANCE)
+    else:
+        _drop_copies(kept, odds, tags, units)
     _mend(kept, tags)
     return kept
 
@@ -66,47 +86,54 @@ def _best_guess(odds: Sequence[float], sizes: Sequence[int]) -> list[bool]:
     return [value >= least for value in odds]
 
 
-def _is_reference(tags: Sequence[str], kept: Sequence[bool]) -> bool:
-    """Manuals are full of short, link-heavy lines that would be clutter anywhere else."""
-    chosen = list(compress(tags, kept))
-    return "pre" in chosen or chosen.count("dt") + chosen.count("dd") > len(chosen) // 10
-
-
-def _body(kept: Sequence[bool], prose: Sequence[int], units: Units, regions: Regions) -> int:
-    """The region that the kept text belongs to: the widest that is still mostly kept, within the main element."""
+def _body(
+    kept: Sequence[bool], prose: Sequence[int], units: Units, regions: Regions
+) -> tuple[tuple[int, int], bool]:
+    """The widest mostly kept region around the kept text, and whether the page marks it as its content."""
     held = regions.totals([0, *accumulate(map(mul, prose, kept))])
     whole = regions.totals([0, *accumulate(prose)])
-    landmarks = {
+    marked = {
         extent
         for box, extent in zip(units.boxes, units.extents, strict=True)
         if box.tag in ("main", "article") or ("main" in box.names and _MAIN_NAME.search(box.names))
     }
     chain = regions.outwards(smallest_holding(held, 0.8))
-    body = chain[0]
+    body = regions.extents[chain[0]]
     for region in chain:
-        if held[region] < _MOSTLY_KEPT * whole[region]:
+        if held[region] < _MOSTLY_KEPT * whole[region] and whole[region] > _SMALL_PAGE:
             break
-        body = region
-        if regions.extents[region] in landmarks:
-            break
-    return body
+        body = regions.extents[region]
+        if body in marked:
+            return body, True
+    return body, False
 
 
-def _fill(kept: list[bool], region: int, units: Units, regions: Regions, scores: Scores) -> None:
-    """Keep the whole region, but for boxes that are named as clutter and in which nothing was kept."""
-    first, end = regions.extents[region]
+def _outside_clutter(kept: Sequence[bool], units: Units, scores: Scores) -> list[bool]:
+    """For each unit, whether it is clear of every box that is named as clutter and was mostly dropped."""
     kept_before = [0, *accumulate(kept)]
-    wanted = bytearray(len(kept))
-    wanted[first:end] = b"\1" * (end - first)
-    for box, (start, stop), score in zip(units.boxes, units.extents, scores.boxes, strict=True):
-        is_chrome = (score < _CHROME_ODDS or box.tag in _CHROME_TAGS) and box.tag not in PAGE_TAGS
-        if is_chrome and kept_before[start] == kept_before[stop]:
-            wanted[start:stop] = bytes(stop - start)
-    kept[:] = [bool(old or new) for old, new in zip(kept, wanted, strict=True)]
+    clear = [True] * len(kept)
+    cleared_to = 0
+    for box, (first, end), score in zip(units.boxes, units.extents, scores.boxes, strict=True):
+        is_clutter = (score < _CLUTTER_ODDS or box.tag in _CLUTTER_TAGS) and end > cleared_to
+        if is_clutter and (kept_before[end] - kept_before[first]) * 2 < end - first:
+            clear[first:end] = kept[first:end]
+            cleared_to = end
+    return clear
+
+
+def _drop_copies(kept: list[bool], odds: Sequence[float], tags: Sequence[str], units: Units) -> None:
+    """Pages repeat text in other boxes for other screen sizes. The likeliest copy stays."""
+    originals: dict[tuple[str, int], int] = {}
+    for place in sorted(compress(range(len(kept)), kept), key=odds.__getitem__, reverse=True):
+        if units.sizes[place] >= _MIN_COPY and tags[place] not in ("pre", "table"):
+            holder = units.parents[units.homes[place]]
+            kept[place] = (
+                originals.setdefault((units.heads[place].text, units.sizes[place]), holder) == holder
+            )
 
 
 def _mend(kept: list[bool], tags: Sequence[str]) -> None:
-    """Keep the headings of kept sections, the terms of kept descriptions, and code or tables amid kept text."""
+    """Keep the heading or term above what is kept, and code or a table amid kept text."""
     first = kept.index(True)
     for place in range(len(kept) - 2, first, -1):
         if kept[place + 1] and not kept[place]:

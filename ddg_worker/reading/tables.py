@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable
 
-from ddg_worker.reading.blocks import HEADINGS, Box, Layout
+from ddg_worker.reading.blocks import HEADINGS, Block, Box, Layout
 from ddg_worker.reading.inline import Inline
+from ddg_worker.reading.limits import Budget
 
 Row = list[Box]
 
@@ -21,13 +22,12 @@ def data_tables(layout: Layout, check: Callable[[], None]) -> dict[Box, list[Row
     tables = {}
     for box in layout.boxes:
         if box.tag == "table" and box.end - box.first > 1:
-            check()
-            if rows := _data_rows(box, layout):
+            if rows := _data_rows(box, layout, check):
                 tables[box] = rows
     return tables
 
 
-def _data_rows(table: Box, layout: Layout) -> list[Row]:
+def _data_rows(table: Box, layout: Layout, check: Callable[[], None]) -> list[Row]:
     if table.element.attr("role") in ("presentation", "none"):
         return []
     rows: list[Row] = []
@@ -35,6 +35,7 @@ def _data_rows(table: Box, layout: Layout) -> list[Row]:
     for index in range(table.index + 1, table.last + 1):
         box = layout.boxes[index]
         if box.tag == "tr":
+            check()
             rows.append([])
         elif box.tag in ("td", "th") and rows:
             rows[-1].append(box)
@@ -44,24 +45,29 @@ def _data_rows(table: Box, layout: Layout) -> list[Row]:
             headings += 1
     rows = [row for row in rows if row]
     filled = [[cell for cell in row if cell.end > cell.first] for row in rows]
-    if not any(len(row) > 1 for row in filled):
+    check()
+    has_header = bool(rows) and any(cell.tag == "th" for cell in rows[0])
+    if not any(len(row) > 1 for row in filled) and not (has_header and len(rows) > 2):
         return []
-    has_header = any(cell.tag == "th" for cell in rows[0])
     if not has_header and headings and len(rows) < 3:
         return []
     limit = _MAX_CELL_SIZE if has_header or len(rows) > 3 else _MAX_HEADERLESS_CELL_SIZE
-    cells = [layout.blocks[cell.first : cell.end] for row in filled for cell in row]
-    large = sum(len(cell) > _MAX_CELL_BLOCKS or sum([block.size for block in cell]) > limit for cell in cells)
+    cells = [cell for row in filled for cell in row]
+    large = sum([_is_large(layout.blocks[cell.first : cell.end], limit) for cell in cells])
     return [] if large > (len(cells) // 8 if has_header else 0) else rows
+
+
+def _is_large(cell: list[Block], limit: int) -> bool:
+    if len(cell) == 1:
+        return cell[0].size > limit
+    return len(cell) > _MAX_CELL_BLOCKS or sum([block.size for block in cell]) > limit
 
 
 def _is_multiline(listing: Box) -> bool:
     return "\n" in listing.element.text.strip() or listing.element.find("br") is not None
 
 
-def pipe_rows(
-    rows: list[Row], layout: Layout, inline: Inline, check: Callable[[], None]
-) -> list[tuple[str, range]]:
+def pipe_rows(rows: list[Row], layout: Layout, inline: Inline, budget: Budget) -> list[tuple[str, range]]:
     """Each line of the table, with the blocks that it shows. The second line is the rule."""
     content = layout.blocks[rows[0][0].first : rows[-1][-1].end]
     mostly_links = sum([block.linked for block in content]) * 2 > sum([block.size for block in content])
@@ -69,11 +75,10 @@ def pipe_rows(
     def text(cell: Box) -> str:
         lines = []
         for block in layout.blocks[cell.first : cell.end]:
-            mostly_link = mostly_links and block.linked * 2 > block.size
-            lines += inline.lines(block, mostly_link=mostly_link) if block.parts else [f"`{block.text}`"]
+            lines += inline.lines(block, may_link=mostly_links) if block.parts else [f"`{block.text}`"]
         return "<br>".join(lines).replace("|", "\\|")
 
-    grid = _grid(rows, text, check)
+    grid = _grid(rows, text, budget)
     held = [range(row[0].first, row[-1].end) for row in rows]
     # A pipe table has one header row, so a second tier joins the labels above it.
     while len(grid) > 2 and _is_upper_tier(rows[0], rows[len(rows) - len(grid) + 1], grid[0], grid[1]):
@@ -87,15 +92,21 @@ def pipe_rows(
     shown = [(cells, blocks) for cells, blocks in zip(grid, held, strict=True) if any(cells)]
     if not shown:
         return []
+    if len(shown) > 1 and not _is_header(rows[0], shown[0][0]):
+        shown.insert(0, ([], range(0)))
     width = max(len(cells) for cells, _ in shown)
-    # Short rows are padded only a little, so that one very wide row cannot multiply the output.
-    padded = min(width, _MAX_SPAN)
-    lines = [
-        (f"| {' | '.join(cells + [''] * ((padded if number else width) - len(cells)))} |", blocks)
-        for number, (cells, blocks) in enumerate(shown)
-    ]
+    budget.spend(3 * width * len(shown))
+    lines = [(f"| {' | '.join(cells + [''] * (width - len(cells)))} |", blocks) for cells, blocks in shown]
     lines.insert(1, ("|" + " --- |" * width, range(0)))
     return lines
+
+
+def _is_header(row: Row, cells: list[str]) -> bool:
+    """Whether a first row names the columns, which many tables show only by setting it in bold."""
+    if row[-1].tag == "th" or row[0].element.closest("thead") or row[-1].element.select_one("b, strong"):
+        return True
+    labels = all(cell[:1].isalpha() and len(cell) < 40 for cell in cells[1:])
+    return row[0].tag != "th" and labels and len(cells) > 2
 
 
 def _is_upper_tier(first: Row, following: Row, upper: list[str], lower: list[str]) -> bool:
@@ -105,17 +116,16 @@ def _is_upper_tier(first: Row, following: Row, upper: list[str], lower: list[str
     )
 
 
-def _grid(rows: list[Row], text: Callable[[Box], str], check: Callable[[], None]) -> list[list[str]]:
+def _grid(rows: list[Row], text: Callable[[Box], str], budget: Budget) -> list[list[str]]:
     grid = []
     # By column: the text that a cell above carries down, and the last row that it reaches.
     carried: dict[int, tuple[str, int]] = {}
     for number, row in enumerate(rows):
-        if not number % 200:
-            check()
         cells: list[str] = []
         for cell in row:
             while (above := carried.get(len(cells))) and above[1] >= number:
                 cells.append(above[0])
+            budget.spend()
             content = text(cell)
             if cell.element.attr("colspan") is None and cell.element.attr("rowspan") is None:
                 cells.append(content)
@@ -131,6 +141,8 @@ def _grid(rows: list[Row], text: Callable[[Box], str], check: Callable[[], None]
             cells += [content, *[filler] * (across - 1)]
         while (above := carried.get(len(cells))) and above[1] >= number:
             cells.append(above[0])
+        if len(cells) > len(row):
+            budget.spend(sum(map(len, cells)) + 3 * len(cells))
         grid.append(cells)
     return grid
 

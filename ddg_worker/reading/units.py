@@ -1,5 +1,6 @@
 """Groups blocks into the units that are kept or dropped whole, and units into the regions that hold them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -26,9 +27,10 @@ class Units:
     extents: list[tuple[int, int]]
 
 
-def group(page: Page) -> Units:
+def group(page: Page, check: Callable[[], None]) -> Units:
     blocks = page.layout.blocks
-    boxes, parents, wholes = _holders(page)
+    boxes, parents, wholes = _holders(page, check)
+    check()
     places = {box: place for place, box in enumerate(boxes)}
     size_before = [0, *accumulate([block.size for block in blocks])]
     linked_before = [0, *accumulate([block.linked for block in blocks])]
@@ -45,6 +47,7 @@ def group(page: Page) -> Units:
             ranges.append((index, end))
             homes.append(places[whole or block.box])
             starts[index + 1] = 1
+    check()
     units_before = list(accumulate(starts))
     return Units(
         heads,
@@ -58,7 +61,7 @@ def group(page: Page) -> Units:
     )
 
 
-def _holders(page: Page) -> tuple[list[Box], list[int], dict[int, Box]]:
+def _holders(page: Page, check: Callable[[], None]) -> tuple[list[Box], list[int], dict[int, Box]]:
     """The boxes that have content and are not inside a unit, and by first block those that are a unit."""
     everything = page.layout.boxes
     tags = [box.tag for box in everything]
@@ -74,6 +77,7 @@ def _holders(page: Page) -> tuple[list[Box], list[int], dict[int, Box]]:
         boxes.append(box)
         parents.append(places[box.parent])
         if box.tag in _LISTS:
+            check()
             is_whole = _is_plain_list(tags[box.index : box.last + 1], box.end - box.first)
         else:
             is_whole = box.tag == "table" and box in page.tables

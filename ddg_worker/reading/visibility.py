@@ -12,7 +12,7 @@ _HIDING_CLASSES = frozenset(
     | {"visuallyhidden", "screen-reader-text", "screen-reader-only", "show-for-sr", "element-invisible"}
 )
 _SHOWN_ON_WIDE_SCREENS = re.compile(
-    r"(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table|visible|contents|not-sr)"
+    r"(?:sm|md|lg|xl|\])[:-](?:block|flex|grid|inline|table|visible|contents|not-sr)"
 )
 _HIDING_STYLE = re.compile(
     r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)"
@@ -49,10 +49,16 @@ class Visibility:
         selectors = _hiding_selectors(sheets)
         self.classes = _HIDING_CLASSES | {name[1:] for name in selectors if name[0] == "."}
         self.ids = {name[1:] for name in selectors if name[0] == "#"}
-        self.revealed: set[Element] = set()
+        self._revealed: set[Element] = set()
+
+    def reveal(self, elements: Iterable[Element]) -> None:
+        """Show these, and whatever the same rules of the page's style sheets hide."""
+        for element in elements:
+            self._revealed.add(element)
+            self.classes -= set((element.attr("class") or "").split()) - _HIDING_CLASSES
 
     def hides(self, element: Element) -> bool:
-        return self._is_unseen(element) and element not in self.revealed and not self._is_collapsed(element)
+        return self._is_unseen(element) and element not in self._revealed and not self._is_collapsed(element)
 
     def _is_unseen(self, element: Element) -> bool:
         if element.attr("hidden") not in (None, "until-found") or element.tag == "noscript":
