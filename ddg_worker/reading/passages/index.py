@@ -1,6 +1,7 @@
 """What is kept of a document so that further questions are quick."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable
 
 from ddg_worker.reading.document import Document
@@ -27,7 +28,7 @@ class Index:
 
     def units_with(self, literal: str, *, whole: bool) -> set[int]:
         """Search the text itself, for what is not made of words: operators, flags, unspaced scripts."""
-        text, units = self.units.text, self.units
+        text, starts, ends = self.units.text, self.units.starts, self.units.ends
         found = set()
         position = 0
         for _ in range(max(_MAX_SIGHTINGS, len(text) // _CHARACTERS_PER_SIGHTING)):
@@ -35,15 +36,15 @@ class Index:
             if start < 0:
                 break
             position = start + len(literal)
-            unit = units.at(start)
-            if unit < 0 or start >= units.ends[unit]:
+            unit = bisect_right(starts, start) - 1
+            if unit < 0 or start >= ends[unit]:
                 continue
             if not whole or not (
                 _runs_on(literal[0], text[start - 1 : start], literal)
                 or _runs_on(literal[-1], text[position : position + 1], literal)
             ):
                 found.add(unit)
-                position = units.ends[unit]
+                position = ends[unit]
         return found
 
 

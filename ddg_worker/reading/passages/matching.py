@@ -22,6 +22,8 @@ _COMPOUND = 0.45
 _MAX_STAND_INS = 20
 # A lone character that is this common costs much time and tells nothing.
 _COMMON_CHARACTER = 300
+# In a longer text, grammatical endings are not worth a search either.
+_LONG_TEXT = 100_000
 # A stand-in for a clue is of no use when it is this common.
 _COMMON_STAND_IN = 800
 
@@ -108,11 +110,10 @@ class Matches:
         if clue.form is Form.WORD:
             return index.vocabulary.units(clue.text)
         if clue.form is Form.CHARACTERS:
-            if (
-                len(clue.text) == 1
-                and len(self.clues) > 3
-                and index.units.text.count(clue.text) > _COMMON_CHARACTER
-            ):
+            text = index.units.text
+            if not clue.telling and len(text) > _LONG_TEXT:
+                return set()
+            if len(clue.text) == 1 and len(self.clues) > 3 and text.count(clue.text) > _COMMON_CHARACTER:
                 return set()
             return index.units_with(clue.text, whole=False)
         # `pathlib.Path.glob` is documented as `Path.glob`; `-a` is not `-A`.

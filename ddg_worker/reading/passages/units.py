@@ -82,10 +82,6 @@ class Units:
     def text_of(self, unit: int) -> str:
         return self.text[self.starts[unit] : self.ends[unit]]
 
-    def at(self, offset: int) -> int:
-        """The last unit to start at or before the offset, or -1."""
-        return bisect_right(self.starts, offset) - 1
-
     def block_of(self, unit: int) -> range:
         block = self.blocks[unit]
         return range(self.block_firsts[block], self.block_firsts[block + 1])
