@@ -9,7 +9,6 @@ from pathlib import Path
 import psutil
 import pytest
 
-from ddg_worker.server.wire import MAX_MESSAGE_BYTES
 from integration.clients.hub import Hub
 from integration.programs import ROOT, output_of
 from integration.web import found
@@ -19,6 +18,7 @@ from tests.support.servers import INITIALIZE, PATIENCE, HttpServer, message, tex
 
 SEARCH = tool_call("search", query="tides")
 UVICORN_DEFAULT_KEEP_ALIVE = 5
+LARGEST_BODY = 4 * 1024 * 1024
 
 
 @pytest.fixture(scope="module", params=["buffered", "fixed-length"])
@@ -113,7 +113,7 @@ def test_a_failed_call_is_an_ordinary_answer(hub, url, web):
         pytest.param({"method": "GET", "Accept": "text/event-stream"}, 405, id="get"),
         pytest.param({"method": "DELETE"}, 405, id="delete"),
         pytest.param({"request": SEARCH, "Content_Type": None}, 415, id="default content type"),
-        pytest.param({"request": "x" * MAX_MESSAGE_BYTES}, 413, id="oversized"),
+        pytest.param({"request": "x" * LARGEST_BODY}, 413, id="oversized"),
         pytest.param({"request": [SEARCH]}, 400, id="batch"),
         pytest.param({"request": SEARCH, "MCP_Protocol_Version": "1999-01-01"}, 400, id="unknown revision"),
     ],
