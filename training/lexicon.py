@@ -15,7 +15,7 @@ MIN_SITES = 4
 UNIT_C = 0.005
 KIND_C = 0.05
 # A larger input is held back less by the penalty.
-SCALES = {"opening": 1.4}
+SCALES = {"opening": 1.5, "path": 0.7}
 PAGE_SCALE = 3.0
 
 Key = tuple[str, bytes | str]
@@ -49,6 +49,8 @@ class WordCounts:
         pages = sparse.block_diag([np.full((self._units[place].shape[0], 1), PAGE_SCALE) for place in chosen])
         truth = np.concatenate([one.labels[one.weights > 0] for one in examples]) > 0.5
         weights = np.concatenate([one.weights[one.weights > 0] for one in examples])
+        # Words are learnt from short units as much as from long ones, so the weights are evened out.
+        weights = 1.5 * weights**0.6
         inputs = sparse.hstack([counts.multiply(scales), pages], format="csr")
         fitted = (
             _regression(UNIT_C, seed).fit(inputs, truth, sample_weight=weights).coef_[0][: len(keys)] * scales

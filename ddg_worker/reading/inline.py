@@ -19,7 +19,7 @@ _ORDINALS = frozenset({"st", "nd", "rd", "th", "er", "re", "e", "®", "™", "©
 _NEW_LINE = re.compile(f"[\n{LINE_BREAK}]")
 _FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif)$|^\S*[_\d]\S*$", re.IGNORECASE)
 _DECORATION = re.compile(
-    r"\b(?:logo|icon|avatar|thumbnail|placeholder|spacer|banner)\b|^(?:image|photo|picture)$", re.I
+    r"\b(?:logo|icon|avatar|thumbnail|placeholder|spacer|banner|badge)\b|^(?:image|photo|picture)$", re.I
 )
 _FORMULA_CLASS = re.compile(r"latex|\b(?:math|tex|equation)\b|formula", re.IGNORECASE)
 _TEX_COMMAND = re.compile(r"(?<![:\w])\\[a-z]{2}|[_^]\{")
@@ -37,11 +37,15 @@ class Inline:
         self._all_links = links
         self._targets = links
         self._is_title = False
+        self._alone = False
 
-    def lines(self, block: Block, *, is_title: bool = False, may_link: bool = True) -> list[str]:
+    def lines(
+        self, block: Block, *, is_title: bool = False, in_table: bool = False, may_link: bool = True
+    ) -> list[str]:
         """The block's lines. A title (a heading or a term) loses its permalink."""
         self._targets = self._all_links or (may_link and block.linked * 2 > block.size)
         self._is_title = is_title
+        self._alone = not block.text and not in_table
         marks = {element.tag for style in block.styles for element in style}
         if marks and (marks != {"a"} or self._targets or is_title or block.text.endswith("¶")):
             text = self._render(list(zip(block.parts, block.styles, strict=True)), 0)
@@ -105,6 +109,8 @@ class Inline:
         if not self._targets or href in ("", "#") or (self._is_title and href[0] == "#"):
             return text
         target = self._absolute(href)
+        if text.rstrip("/") == target.rstrip("/"):
+            return text
         return _markdown_link(text, target) if target and one_line(text) else text
 
     def _image(self, image: Element, *, in_link: bool) -> str:
@@ -115,8 +121,8 @@ class Inline:
             return alt
         if _FILE_NAME.search(alt) or _DECORATION.search(alt) or image.attr("width") in ("0", "1"):
             return ""
-        if in_link and not self._all_links and len(alt) < 12 and alt.isascii() and " " not in alt:
-            # An arrow or a button: "Next", "top".
+        if (in_link or self._alone) and not self._all_links and alt.isascii() and " " not in alt:
+            # One word names an arrow or an ornament, unless it is a table's "Yes" or stands in a sentence.
             return ""
         source = (
             self._absolute(image.attr("data-src") or image.attr("src") or "data:") if self._all_links else ""

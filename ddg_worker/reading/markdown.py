@@ -117,9 +117,9 @@ class Writer:
         nest = context.nest
         if context.heading:
             number = ""
-            if nest and nest.is_item and nest.marker:
-                # An item that opens with a heading is a section, and needs no bullet.
-                number = nest.marker if nest.marker[0].isdigit() else ""
+            if nest and nest.is_item:
+                # An item with a heading is a section, and needs no bullet or indent.
+                number = nest.marker if nest.marker[:1].isdigit() else ""
                 nest.marker = nest.indent = ""
             heading = f"{'#' * context.heading} {number}{' '.join(lines)}"
             self._offsets[index] = self._add(heading, "heading", context.heading)

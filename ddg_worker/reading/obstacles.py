@@ -14,16 +14,17 @@ from ddg_worker.reading.document import Refresh
 
 # Elements that only an interstitial has. Vendors' sensor scripts are also on the pages that they protect.
 _CHALLENGE_ELEMENTS = {
+    "DuckDuckGo": ".anomaly-modal__modal, .anomaly-modal__title, form[action*='anomaly.js']",
     "Cloudflare": "#challenge-form, #challenge-running, #challenge-stage, #challenge-error-text, "
     "#cf-challenge-running, .cf-browser-verification, #cf-please-wait, [data-translate=block_headline]",
     "Anubis": "#anubis_challenge, script[src*='/anubis/static/js/main']",
     "DataDome": "iframe[src*='captcha-delivery.com'], script[src*='captcha-delivery.com']",
     "PerimeterX": "#px-captcha, script[src*='captcha.px-c']",
     "Incapsula": "iframe[src*='_Incapsula_Resource']",
-    "AWS WAF": "#challenge-container:empty, #captcha-container:empty, form[action*=validateCaptcha]",
-    "DuckDuckGo": ".anomaly-modal__modal, .anomaly-modal__title, form[action*='anomaly.js']",
+    "AWS WAF": "html:has(script[src*='awswaf.com']) :is(#challenge-container, #captcha-container)",
     "Akamai": "#sec-if-cpt-container, #sec-cpt-if",
-    "Google": "form#captcha-form",
+    "Amazon": "form[action*=validateCaptcha]",
+    "Google": "form#captcha-form[action=index]",
 }
 # On a page with no text at all, the sensor is the challenge.
 _SENSORS = (
@@ -34,13 +35,16 @@ _CHALLENGE_TITLE = re.compile(
     r"(?:just a moment|one moment, please|attention required! \| cloudflare|making sure you.re not a bot"
     r"|checking your browser.*|(?:are|verify(?:ing)?(?: that)?) you (?:are )?(?:a |not a )?(?:human|robot)"
     r"|human verification|robot check|bot verification|pardon our interruption|ddos-guard|client challenge"
-    r"|access to this page has been denied|vercel security checkpoint|robot or human)[.!?… ]*",
+    r"|access to this page has been denied|vercel security checkpoint|robot or human"
+    r"|captcha)[.!?… ]*(?:[-|–] .*)?",
     re.IGNORECASE,
 )
 _CHALLENGE_WORDS = re.compile(
     r"(?:are|re) (?:a |not a )?(?:human|robot|bot)\b|unusual traffic|security check|captcha to continue", re.I
 )
-_DENIAL = re.compile(r"access denied.{0,300}reference #|incapsula incident id", re.IGNORECASE)
+_DENIAL = re.compile(
+    r"access denied.{0,300}reference #|incapsula incident id|your request has been flagged", re.IGNORECASE
+)
 _ASKS_FOR_SCRIPTS = re.compile(
     r"(?:enable|activate|turn on|requires?|needs?|without|allow)\W+(?:\w+\W+){0,2}(?:javascript|js)\b"
     r"|javascript\W+(?:\w+\W+){0,3}(?:required|disabled|enabled|needed|off|aktiv)|javascript.{0,12}(?:有効|활성화)"
@@ -52,6 +56,7 @@ _MOUNT_POINTS = "#root, #app, #__next, #__nuxt, #___gatsby, app-root"
 _REFRESH = re.compile(r"""\s*(\d{1,9}(?:\.\d*)?)\s*[;,\s]\s*(?:url\s*=\s*)?["']?([^"'\s][^"']*)""", re.I)
 
 _MAX_CHALLENGE_TEXT = 1500
+_MAX_UNMARKED_CHALLENGE_TEXT = 800
 _MAX_STUB_TEXT = 300
 _MAX_REFRESH_DELAY = 5
 
@@ -66,7 +71,9 @@ def refuse_challenge(tree: turbohtml.Document, title: str, layout: Layout) -> No
         return
     vendor = next((name for name, marks in _CHALLENGE_ELEMENTS.items() if tree.select_one(marks)), None)
     text = _text(layout)
-    is_stub = size < 2 * _MAX_STUB_TEXT and not tree.select_one("article, textarea:not([name*=captcha])")
+    is_stub = size < _MAX_UNMARKED_CHALLENGE_TEXT and not tree.select_one(
+        "article, textarea:not([name*=captcha])"
+    )
     if (
         vendor
         or (not size and tree.select_one(_SENSORS))

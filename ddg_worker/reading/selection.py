@@ -70,6 +70,9 @@ def choose(units: Units, regions: Regions, scores: Scores, odds: Sequence[float]
             kept[place] |= clear[place] and (odds[place] > least or tags[place] in _SUBSTANCE)
     else:
         _drop_copies(kept, odds, tags, units)
+        *_, last = compress(range(len(kept)), kept)
+        # A heading with nothing under it announced clutter.
+        kept[last] = tags[last] not in HEADINGS or kept.index(True) == last
     _mend(kept, tags)
     return kept
 

@@ -21,9 +21,8 @@ def data_tables(layout: Layout, check: Callable[[], None]) -> dict[Box, list[Row
     """The rows of each table that holds data."""
     tables = {}
     for box in layout.boxes:
-        if box.tag == "table" and box.end - box.first > 1:
-            if rows := _data_rows(box, layout, check):
-                tables[box] = rows
+        if box.tag == "table" and box.end - box.first > 1 and (rows := _data_rows(box, layout, check)):
+            tables[box] = rows
     return tables
 
 
@@ -75,7 +74,11 @@ def pipe_rows(rows: list[Row], layout: Layout, inline: Inline, budget: Budget) -
     def text(cell: Box) -> str:
         lines = []
         for block in layout.blocks[cell.first : cell.end]:
-            lines += inline.lines(block, may_link=mostly_links) if block.parts else [f"`{block.text}`"]
+            lines += (
+                inline.lines(block, in_table=True, may_link=mostly_links)
+                if block.parts
+                else [f"`{block.text}`"]
+            )
         return "<br>".join(lines).replace("|", "\\|")
 
     grid = _grid(rows, text, budget)
