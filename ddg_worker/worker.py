@@ -161,6 +161,7 @@ class Worker:
 
         for module in (*_SEARCH_MODULES, *_FETCH_MODULES):
             await when_idle(partial(import_late, module))
+        self._loaded |= {_SEARCH_MODULES, _FETCH_MODULES}
         await when_idle(self._prepare_reading)
 
     async def run_search(self, given: Mapping[str, object]) -> SearchResults:

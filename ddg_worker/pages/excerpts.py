@@ -106,7 +106,9 @@ class Excerpts:
 
     async def _outline(self, document: Document, *notes: str) -> Page:
         budget = self._arguments.max_length
-        headings = await self._library.compute(len(document.text), lambda _: outline(document, budget))
+        headings = await self._library.compute(
+            len(document.text), lambda deadline: outline(document, budget, deadline.check)
+        )
         if not headings:
             notes += ("The page has no headings; read it from start_index=0",)
         return replace(self._whole(document, self._view, *notes), content=headings, form="outline")

@@ -2,9 +2,6 @@
 
 import importlib.util
 import json
-import os
-import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ddg_worker.errors import Unreadable
+from ddg_worker.runtime.apart import start_python
 
 MAX_CHILDREN = 2
 _POLL_SECONDS = 0.02
@@ -20,8 +18,6 @@ _MAX_PAGES_OUTPUT = 24 << 20
 _MAX_OUTPUT = _MAX_PAGES_OUTPUT + (8 << 20)
 # A child that has handled this much is replaced, since it would keep the memory.
 _RETIRE_AFTER_BYTES = 8 << 20
-# What an interpreter needs to start. Keys and tokens stay behind.
-_INHERITED_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 
 _FAULTS = {
     "encrypted": "The PDF is encrypted and needs a password. Look for an unprotected copy.",
@@ -102,19 +98,7 @@ class PdfReader:
 class _Child:
     def __init__(self) -> None:
         self._spent = False
-        try:
-            self._process = subprocess.Popen(
-                _command(),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env={name: os.environ[name] for name in _INHERITED_VARIABLES if name in os.environ},
-                # Ctrl-C in a terminal is the parent's to handle.
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
-        except OSError as error:
-            raise Unreadable(f"The PDF reader could not start ({error}). Try an HTML version.") from error
+        self._process = start_python(_arguments())
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
 
@@ -165,14 +149,14 @@ class _Child:
             self._requests.close()
 
 
-def _command() -> list[str]:
+def _arguments() -> list[str]:
     # Isolated mode keeps the current directory and PYTHONPATH off the child's path, so it is told where
     # the one library that it needs is. Finding the library does not load it.
     library = importlib.util.find_spec("pypdfium2")
     assert library and library.origin
     script = Path(__file__).with_name("pdf_child.py")
     folder = Path(library.origin).parent.parent
-    return [sys.executable, "-I", "-S", "-B", str(script), str(folder), str(_MAX_PAGES_OUTPUT)]
+    return ["-S", str(script), str(folder), str(_MAX_PAGES_OUTPUT)]
 
 
 def _content(records: list[Any]) -> PdfContent:

@@ -4,9 +4,10 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-# The first and the longest rest, in seconds. It doubles each time that the probe after it fails.
+# The first and the longest rest, in seconds. It grows each time that the probe after it fails.
 _AFTER_BLOCK = (10.0, 600.0)
-_AFTER_FAILURES = (5.0, 60.0)
+_AFTER_FAILURES = (5.0, 30.0)
+_GROWTH = 1.5
 # Failures in a row that bring a rest. Silence counts double, since each one costs a caller time.
 _STRIKES = 3
 
@@ -66,7 +67,7 @@ class Health:
 
     def _rest(self, reason: str, limits: tuple[float, float], retry_after: float | None) -> None:
         first, longest = limits
-        duration = min(first * 2 ** min(self._rests, 10), longest)
+        duration = min(first * _GROWTH ** min(self._rests, 20), longest)
         if retry_after is not None:
             # Taken at its word once; an engine that blocks again after that gets the growing rest too.
             duration = max(retry_after, duration if self._rests else 1.0)

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 _NOTHING: Mapping[str, str] = MappingProxyType({})
 _REPLY_LIMIT = SizeLimit(2 * 1024 * 1024, "No page of results is that large.")
+# What a parser raises on a reply of another shape than the one it knows.
+_WRONG_SHAPE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, OSError, RecursionError)
 _BLOCK_STATUSES = (202, 403, 418, 429, 999)
 
 
@@ -97,6 +99,12 @@ class Site(NamedTuple):
     # Redirects are followed only within this domain, and not at all if it is empty.
     redirect_domain: str = ""
 
+    def read(self, reply: Reply, query: Query) -> Listing | Request:
+        try:
+            return self.parse(reply, query)
+        except _WRONG_SHAPE as error:
+            raise reply.failure() from error
+
 
 class SiteEngine(Engine):
     def __init__(
@@ -129,19 +137,7 @@ class SiteEngine(Engine):
     def _read(self, query: Query, request: Request, jar: "Jar", backend: str, deadline: Deadline) -> Listing:
         while True:
             response = self._client.send(self._visit(request, jar), backend, deadline)
-            reply = Reply(request, response, deadline.check)
-            try:
-                step = self._site.parse(reply, query)
-            except (
-                ValueError,
-                LookupError,
-                TypeError,
-                AttributeError,
-                OverflowError,
-                RecursionError,
-            ) as error:
-                # The reply is not of the shape that the parser knows.
-                raise reply.failure() from error
+            step = self._site.read(Reply(request, response, deadline.check), query)
             if isinstance(step, Listing):
                 return step
             request = step

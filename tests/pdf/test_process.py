@@ -140,7 +140,7 @@ def test_closing_ends_the_children_and_refuses_more(fresh, started):
 
 def test_a_busy_child_exits_when_its_parents_end_of_the_pipe_closes():
     data = slow_pdf()
-    with subprocess.Popen(pdf_process._command(), stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+    with pdf_process.start_python(pdf_process._arguments()) as child:
         child.communicate(len(data).to_bytes(8, "big") + data, timeout=30)
     assert child.returncode == 0
 

@@ -16,11 +16,11 @@ def health(clock):
 
 def test_rests_grow_to_a_limit_and_an_answer_resets_them(health, clock):
     rests = []
-    for _ in range(8):
+    for _ in range(13):
         health.blocked(health.begin(), "is blocked", None)
         rests.append(health.rest_left)
         clock.now += health.rest_left
-    assert rests == [10, 20, 40, 80, 160, 320, 600, 600]
+    assert rests[:3] + rests[-2:] == [10, 15, 22.5, 600, 600]
     health.answered(health.begin())
     health.blocked(health.begin(), "is blocked", None)
     assert health.rest_left == 10
