@@ -11,8 +11,13 @@ from ddg_worker.errors import Unrecognised
 
 _MAX_ELEMENTS = 20_000
 _MAX_TAG_BYTES = 20_000
-# html5lib is slow, and these are most of a result page's bytes and none of its results.
-_BALLAST = re.compile(rb"(<(script|style|svg|select)(?:\s[^<>]*)?(?<!/)>).*?(</\2\s*>|\Z)", re.DOTALL)
+# html5lib is slow, and this is most of a result page's bytes and none of its results. Groups are kept.
+_BALLAST = re.compile(
+    rb"""(="[^"<]*<[^"]*")  # an attribute that only mentions a tag, as a title or the query may
+    | <!--.*?(?:-->|\Z)
+    | (<(script|style|svg|select)(?:\s[^<>]*)?(?<!/)>) .*? (</\3\s*>|\Z)""",
+    re.DOTALL | re.VERBOSE,
+)
 _INDENT = re.compile(rb"\n\s+")
 # html5lib compares each attribute of a tag with all the others, where no deadline can stop it.
 _ENDLESS_TAG = re.compile(rb"(?:\A|>)[^>]{%d}" % _MAX_TAG_BYTES)
@@ -22,7 +27,7 @@ warnings.filterwarnings("ignore", category=UnusualUsageWarning, module=__name__)
 
 
 def parse_page(body: bytes, check: Callable[[], None]) -> BeautifulSoup:
-    slim = _INDENT.sub(b"\n", _BALLAST.sub(rb"\1\3", body))
+    slim = _INDENT.sub(b"\n", _BALLAST.sub(rb"\1\2\4", body))
     if any(
         run[0].count(b" ") + run[0].count(b"=") > _MAX_TAG_BYTES // 10 for run in _ENDLESS_TAG.finditer(slim)
     ):

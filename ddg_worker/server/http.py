@@ -19,6 +19,8 @@ _log = logging.getLogger(__name__)
 
 # Longer than Java and the usual proxies keep an idle connection, so that we never close one as they reuse it.
 _KEEP_ALIVE = 75
+# Declining a client's offer of HTTP/2 is normal, and uvicorn's advice is to install httptools.
+_UPGRADE_NOISE = ("Unsupported upgrade", "No supported WebSocket")
 _PATHS = {"streamable-http": "/mcp", "sse": "/sse"}
 
 
@@ -48,6 +50,8 @@ async def serve_http(
     config = uvicorn.Config(
         routes,
         lifespan="off",
+        # Where httptools is installed, it loses the body of a request that offers HTTP/2, as Java's do.
+        http="h11",
         ws="none",
         log_config=None,
         access_log=False,
@@ -55,6 +59,9 @@ async def serve_http(
         proxy_headers=False,
         timeout_keep_alive=_KEEP_ALIVE,
         timeout_graceful_shutdown=int(settings.timeout) + 2,
+    )
+    logging.getLogger("uvicorn.error").addFilter(
+        lambda record: not str(record.msg).startswith(_UPGRADE_NOISE)
     )
     server = _Server(config)
 

@@ -136,12 +136,12 @@ def compression(data):
 _RICH = pages.article(
     "<h1 id=a>Mills</h1><ol start=3><li>One<ul><li><pre class=language-py>x = 1\n  y</pre></ul></ol>",
     "<table><caption>c<tr><th colspan=2>H<tr><td rowspan=2>a|b<td><code>`</code></table>",
-    "<dl><dt id=f>os.mill(a, *, b)<dd>Grinds 2<sup>31</sup> <a href=/x name=n>grains</a><br>한국어 中文。</dl>",
+    "<dl><dt id=f>os.mill(a, *, b)<dd>Grinds 2<sup>31</sup> <a href=/x name=n>grains</a><br>한국 中。</dl>",
     "<blockquote><p hidden>h<p><img alt='A big mill wheel'><math alttext=x^2><mi>x</mi></math></blockquote>",
     "<details><summary>s</summary><time datetime=2020-01-02>d</time></details><base href=//b.test/>",
     *pages.prose(2),
 )
-_FEED = "<?xml version='1.0'?><rss><channel><title>T</title><item><title>I</title><link>/a</link></item></channel></rss>"
+_FEED = "<?xml version='1.0'?><rss><channel><item><title>I</title><link>/a</link></item></channel></rss>"
 _LINKS = pages.links(2)
 _ENGINES = (
     pages.duckduckgo,

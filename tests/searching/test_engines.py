@@ -126,6 +126,11 @@ def test_links_are_unwrapped_once_and_ads_dropped_before_counting(make_worker, e
     assert [result.url for result in found] == ["https://a.test/c%2B%2B", "https://a.test/jquery.js"]
 
 
+def test_a_tag_named_in_an_attribute_hides_no_result(make_worker, engines):
+    engines["duckduckgo"] = reply('<input value="the <script> tag">' + pages.duckduckgo(pages.links(2)))
+    assert len(make_worker(engines="duckduckgo").search("the <script> tag")) == 2
+
+
 def test_a_lite_result_with_no_snippet_does_not_take_the_next_ones(make_worker, engines):
     engines["duckduckgo-lite"] = reply(
         pages.lite(pages.links(2)).replace("<td class='result-snippet'>Lite 1", "")
