@@ -43,9 +43,7 @@ def listen(settings: Settings) -> socket.socket:
     return listener
 
 
-async def serve_http(
-    metrics: Metrics, listener: socket.socket, tools: ToolServer, stopping: anyio.Event
-) -> None:
+async def serve_http(metrics: Metrics, listener: socket.socket, tools: ToolServer) -> None:
     settings, routes = tools.worker.settings, Routes(tools, metrics)
     config = uvicorn.Config(
         routes,
@@ -66,7 +64,7 @@ async def serve_http(
     server = _Server(config)
 
     async def stop_when_asked() -> None:
-        await stopping.wait()
+        await tools.stopping.wait()
         server.should_exit = True
         await tools.drain()
         routes.streams_must_end.set()

@@ -37,14 +37,12 @@ def serve(settings: Settings) -> None:
         anyio.run(_run, worker, partial(serve_http, metrics, listen(settings)), 0)
 
 
-async def _run(
-    worker: Worker, transport: Callable[[ToolServer, anyio.Event], Awaitable[None]], delay: float
-) -> None:
-    tools, stopping, loop = ToolServer(worker), anyio.Event(), asyncio.get_running_loop()
+async def _run(worker: Worker, transport: Callable[[ToolServer], Awaitable[None]], delay: float) -> None:
+    tools, loop = ToolServer(worker), asyncio.get_running_loop()
 
     def stop(number: int, _: object) -> None:
         signal.signal(number, signal.SIG_DFL)  # A second one ends the process at once.
-        loop.call_soon_threadsafe(stopping.set)
+        loop.call_soon_threadsafe(tools.stopping.set)
 
     async def warm_up() -> None:
         with anyio.move_on_after(delay):
@@ -60,5 +58,5 @@ async def _run(
     gc.enable()
     async with worker.running(), anyio.create_task_group() as tasks:
         tasks.start_soon(warm_up)
-        await transport(tools, stopping)
+        await transport(tools)
         tasks.cancel_scope.cancel()

@@ -1,11 +1,17 @@
-"""The stdio transport."""
+"""The stdio transport.
+
+Input and output each have a daemon thread. The SDK's own would keep the process from exiting, and would pile
+up replies without limit for a client that has stopped reading.
+"""
 
 import asyncio
 import codecs
 import json
+import os
+import queue
 import sys
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from typing import Any, cast
 
@@ -16,55 +22,96 @@ from ddg_worker.server.tools import MAX_MESSAGE_BYTES, ToolServer
 from ddg_worker.text import mend_json
 
 # A shell pipe closes its end at once, yet wants its answers. A host that has gone must not be kept waiting.
-_GRACE_AFTER_EOF = 0.4
+_GRACE_AFTER_EOF = 0.3
 _LINES_AHEAD = 16
+_REPLIES_BEHIND = 64
+_BACKLOG_PAUSE = 0.05
 # The SDK answers this stand-in with an error, as it would any request that it cannot parse.
 _OVERSIZED = json.dumps({"jsonrpc": "2.0", "id": None, "method": None}).encode()
 
 
-class _Lines:
-    """Standard input, read on a daemon thread: the SDK's own reader would keep the process from exiting."""
+class _Output:
+    def __init__(self, on_closed: Callable[[], None]) -> None:
+        self._replies: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self._on_closed = on_closed
+        # From here on, a stray print goes to the log and not to the client.
+        self._wire = os.dup(sys.stdout.fileno())
+        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+        self._thread = threading.Thread(target=self._send, name="ddg-stdout", daemon=True)
+        self._thread.start()
+
+    def _send(self) -> None:
+        with suppress(OSError), open(self._wire, "wb") as wire:
+            while reply := self._replies.get():
+                wire.write(reply.encode())
+                wire.flush()
+        self._on_closed()
+
+    @property
+    def is_backed_up(self) -> bool:
+        return self._replies.qsize() > _REPLIES_BEHIND and self._thread.is_alive()
+
+    async def write(self, reply: str) -> None:
+        self._replies.put(reply)
+
+    async def flush(self) -> None:
+        """Each reply is flushed as it is sent."""
+
+    def finish(self) -> None:
+        self._replies.put("")
+        self._thread.join(_GRACE_AFTER_EOF)
+
+
+class _Session:
+    """Iterates over the lines of standard input."""
 
     def __init__(self, tools: ToolServer) -> None:
         self._tools, self._loop = tools, asyncio.get_running_loop()
         self._lines: asyncio.Queue[bytes] = asyncio.Queue()
         self._room = threading.Semaphore(_LINES_AHEAD)
+        self.output = _Output(self.end)
         threading.Thread(target=self._read, name="ddg-stdin", daemon=True).start()
 
     def _read(self) -> None:
         # Not sys.stdin, whose lock a blocked daemon thread would hold at exit.
-        with suppress(RuntimeError), open(sys.stdin.fileno(), "rb", closefd=False) as stdin:
-            with suppress(OSError):
-                while self._room.acquire() and (line := stdin.readline(MAX_MESSAGE_BYTES)):
-                    while len(line) == MAX_MESSAGE_BYTES and not line.endswith(b"\n"):
-                        rest = stdin.readline(MAX_MESSAGE_BYTES)
-                        line = rest if len(rest) == MAX_MESSAGE_BYTES else _OVERSIZED
-                    self._loop.call_soon_threadsafe(self._lines.put_nowait, line)
-            self._loop.call_soon_threadsafe(self.end)
+        with suppress(OSError), open(sys.stdin.fileno(), "rb", closefd=False) as stdin:
+            while self._room.acquire() and (line := stdin.readline(MAX_MESSAGE_BYTES)):
+                while len(line) == MAX_MESSAGE_BYTES and not line.endswith(b"\n"):
+                    rest = stdin.readline(MAX_MESSAGE_BYTES)
+                    line = rest if len(rest) == MAX_MESSAGE_BYTES else _OVERSIZED
+                self._deliver(line)
+        self.end()
+
+    def _deliver(self, line: bytes) -> None:
+        with suppress(RuntimeError):  # The loop has closed.
+            self._loop.call_soon_threadsafe(self._lines.put_nowait, line)
 
     def end(self) -> None:
-        self._lines.put_nowait(b"")
+        self._deliver(b"")
 
     async def __aiter__(self) -> AsyncIterator[str]:
         while line := await self._lines.get():
-            self._room.release()
             if line.strip():
                 yield mend_json(line.removeprefix(codecs.BOM_UTF8)).decode(errors="replace")
+            while self.output.is_backed_up and not self._tools.stopping.is_set():
+                await anyio.sleep(_BACKLOG_PAUSE)
+            self._room.release()
         with anyio.move_on_after(_GRACE_AFTER_EOF):
             await self._tools.drain()
 
 
-async def serve_stdio(tools: ToolServer, stopping: anyio.Event) -> None:
-    lines = _Lines(tools)
+async def serve_stdio(tools: ToolServer) -> None:
+    session = _Session(tools)
 
     async def stop_when_asked() -> None:
-        await stopping.wait()
+        await tools.stopping.wait()
         with anyio.move_on_after(tools.worker.settings.timeout):
             await tools.drain()
-        lines.end()
+        session.end()
 
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(stop_when_asked)
-        async with stdio_server(cast(Any, lines)) as streams:
+        async with stdio_server(cast(Any, session), cast(Any, session.output)) as streams:
             await tools.serve_streams(*streams)
         tasks.cancel_scope.cancel()
+    session.output.finish()

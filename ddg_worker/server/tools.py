@@ -58,7 +58,7 @@ class ToolServer(MCPServer[Any]):
     def __init__(self, worker: Worker) -> None:
         super().__init__("ddg-search", version=version(), subscriptions=False)
         self.worker = worker
-        self.listed = anyio.Event()
+        self.listed, self.stopping = anyio.Event(), anyio.Event()
         self._in_flight = 0
 
     async def list_tools(self) -> list[Tool]:

@@ -1,5 +1,6 @@
 import json
 import signal
+import subprocess
 import sys
 import threading
 
@@ -7,7 +8,7 @@ import pytest
 
 from tests.support import pages
 from tests.support.origin import reply, stall
-from tests.support.servers import PATIENCE, StdioServer, message, text_of, tool_call
+from tests.support.servers import COMMAND, INITIALIZE, PATIENCE, StdioServer, message, text_of, tool_call
 
 
 @pytest.fixture
@@ -71,6 +72,17 @@ def test_closing_stdin_ends_the_process_despite_a_call(variables, origin):
         assert origin.arrivals.acquire(timeout=PATIENCE)
         server.process.stdin.close()
         assert server.process.wait(PATIENCE) == 0
+
+
+@pytest.mark.parametrize("closed", ["stdin", "stdout"])
+def test_a_client_that_stops_reading_does_not_keep_the_process(closed):
+    with subprocess.Popen(COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        # More than a pipe holds.
+        requests = [message("initialize", INITIALIZE), *(message("tools/list", id=n) for n in range(2, 50))]
+        process.stdin.write("".join(f"{json.dumps(request)}\n" for request in requests).encode())
+        process.stdin.flush()
+        getattr(process, closed).close()
+        assert process.wait(PATIENCE) == 0
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="no SIGTERM")
