@@ -8,6 +8,7 @@ import argparse
 import gc
 import json
 import logging
+import re
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -56,14 +57,18 @@ def peers() -> dict[str, Extractor]:
 
 
 def listings(record: dict) -> list[str]:
-    """The page's <pre> blocks of several lines that its reference has too, whitespace aside."""
+    """The page's <pre> blocks of several lines that its reference has too, whitespace aside.
+
+    Left out are those that should not come out as they are: hidden, numbered, or holding control characters.
+    """
     if b"<pre" not in record["body"]:
         return []
     reference = "".join(record["text"].split())
     tree = turbohtml.parse(record["body"], encoding="utf-8")
     for line_break in tree.select("pre br"):
         line_break.replace_with(turbohtml.Text("\n"))
-    texts = {pre.text.replace("\xa0", " ").strip() for pre in tree.select("pre")}
+    texts = {pre.text.replace("\xa0", " ").strip() for pre in tree.select("pre:not(.hidden)")}
+    texts = {text for text in texts if not re.search(r"^1\D.*\b2|[\x80-\x9f]", text, re.DOTALL)}
     return [text for text in texts if "\n" in text and "".join(text.split()) in reference]
 
 

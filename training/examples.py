@@ -12,8 +12,8 @@ from ddg_worker.reading.units import Units, group
 from ddg_worker.reading.words import Words, gather
 from training import corpus, labels
 
-# Only these sets are trained on. The smallest would hardly count without its extra weight.
-SET_WEIGHTS = {"wcxb": 1.0, "zyte": 2.0, "trafilatura": 1.0, "manuals": 0.8}
+# Only these sets are trained on. Those with few pages or few labels would hardly count unweighted.
+SET_WEIGHTS = {"wcxb": 1.0, "zyte": 2.0, "trafilatura": 1.8, "manuals": 0.8}
 SNIPPET_WEIGHT = 10.0
 MAX_PAGE_WEIGHT = 200.0
 

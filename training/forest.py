@@ -5,7 +5,7 @@ import numpy as np
 
 from ddg_worker.reading.forest import TESTS, Forest, Tree
 
-TREES = 220
+TREES = 240
 PARAMETERS = {
     "objective": "cross_entropy",
     "boost_from_average": False,

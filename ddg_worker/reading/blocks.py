@@ -46,6 +46,7 @@ _KINDS = {tag: kind for kind, tags in _TAGS.items() for tag in tags.split()}
 _NOTABLE_STYLE = re.compile(
     r"none|hidden|collapse|-\d{4}|rect|(?:size|opacity) ?: ?0|pre", re.IGNORECASE
 ).search
+_NOTE = re.compile(r"note|warning|caution|danger|important|admonition|callout|\btip\b").search
 _MIN_MENU_LINKS = 10
 _MAX_TEXT_PER_LINK = 50
 _MAX_MARKS = 4
@@ -166,6 +167,9 @@ def cut(root: Element, visibility: Visibility, check: Callable[[], None], *, men
                 role = node.attr("role") or node.attr("itemprop")
                 if name or role:
                     classes = f"{classes} {name or ''} {role or ''}"
+                if tag == "aside" and _NOTE(classes):
+                    # Manuals use the sidebar's tag for warnings and footnotes too.
+                    tag = "div"
                 box = Box(node, tag, box, len(boxes), classes, len(blocks))
                 boxes.append(box)
                 lead = ""

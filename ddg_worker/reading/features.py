@@ -50,6 +50,8 @@ def _shape(units: Units, regions: Regions, tags: Sequence[str], headline: int) -
     region_prose = regions.totals(prose_before)
     repeats = Counter(texts)
     first_places = dict(zip(reversed(texts), range(count - 1, -1, -1), strict=True))
+    mean_sizes = map(truediv, regions.pattern_sizes, regions.pattern_counts)
+    pattern_linked = regions.by_pattern(units.linked)
     at_headline = prose_before[headline]
     return {
         **_with_neighbours("size", _logs(units.sizes)),
@@ -67,6 +69,8 @@ def _shape(units: Units, regions: Regions, tags: Sequence[str], headline: int) -
         "from_headline": _logs([abs(before - at_headline) for before in prose_before[:-1]]),
         "with_headline": _shared_with(regions.of_unit[headline], regions, region_prose),
         "pattern_count": bytes(regions.from_patterns(_logs(regions.pattern_counts))),
+        "pattern_size": bytes(regions.from_patterns(_logs(map(int, mean_sizes)))),
+        "pattern_linked": bytes(regions.from_patterns(_ratios(pattern_linked, regions.pattern_sizes))),
         **_upwards("size", regions, _logs(map(int, region_sizes))),
         **_upwards("prose", regions, _ratios(region_prose, region_sizes)),
         **_upwards("twins", regions, _logs(regions.twins)),
@@ -128,7 +132,7 @@ def _context(units: Units, regions: Regions, odds: bytes, paths: bytes) -> Colum
         **_upwards("share", regions, _shares(held, total)),
         **_upwards("mean", regions, _ratios(held, regions.totals(size_before))),
         "pattern_share": bytes(regions.from_patterns(_shares(by_pattern, total))),
-        "pattern_mean": bytes(regions.from_patterns(_ratios(by_pattern, regions.by_pattern(units.sizes)))),
+        "pattern_mean": bytes(regions.from_patterns(_ratios(by_pattern, regions.pattern_sizes))),
         "with_half": _shared_with(half, regions, held),
         "in_half": _inside(regions.extents[half], count),
         "in_most": _inside(regions.extents[most], count),

@@ -11,8 +11,6 @@ from typing import NamedTuple
 
 TOP = 127
 TESTS = 8
-# Leaves are bytes and are summed in 16 bits.
-MAX_TREES = 257
 _BATCH = 4096
 
 
@@ -23,6 +21,7 @@ class Tree(NamedTuple):
 
 
 class Forest(NamedTuple):
+    # At most 257, since their leaves are summed in 16 bits.
     trees: Sequence[Tree]
     # The log odds are `offset + step * (sum of leaves)`.
     offset: float

@@ -54,7 +54,7 @@ def _replace(element: Element, tex: str, *, display: bool) -> None:
     if styled := _DISPLAY_STYLE.fullmatch(tex):
         tex = styled[1].strip()
     if element.parent is not None:
-        text = Text((f" $${tex}$$ " if display else f"${tex}$") if tex else "")
+        text = Text((f" $${tex}$$ " if display else f"${tex}$") if tex else " ")
         element.replace_with(Element("span", {"id": element.attr("id") or ""}, [text]))
 
 

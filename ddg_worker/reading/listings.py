@@ -120,7 +120,7 @@ def drop_gutters(listings: Iterable[Element]) -> None:
 
 
 def _counts_up(texts: list[str]) -> bool:
-    numbers = [int(text) for text in texts if text.strip().isdecimal() and len(text) < 10]
+    numbers = [int(text) for text in map(str.strip, texts) if text.isdecimal() and len(text) < 10]
     return len(numbers) == len(texts) > 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 

@@ -46,7 +46,9 @@ class Regions:
 
         self.landmarks = bytes(self.from_boxes(landmarks))
         self.pattern_counts = list(Counter(self._patterns).values())
+        self.pattern_sizes = self.by_pattern(units.sizes)
         region_paths = [paths[box] for box in boxes]
+        # How many regions are built like each: posts and cards have many twins.
         self.twins = list(map(Counter(region_paths).__getitem__, region_paths))
 
     def by_pattern(self, values: Sequence[float]) -> list[float]:

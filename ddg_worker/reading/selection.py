@@ -23,8 +23,11 @@ _ALMOST_NOTHING = 0.08
 _MANUAL_ODDS = -0.6
 # For a unit that is mostly links, and for any other.
 _LEAST_ODDS_IN_BODY = (-1.0, -2.5)
-_LEAST_ODDS_IN_MARKED_BODY = (-3.0, -9.0)
+_LEAST_ODDS_IN_CLEAN_BODY = (-3.0, -9.0)
 _MIN_COPY = 25
+_CODE_REACH = 4
+_FEW_LINKS = 0.03
+_TITLES = frozenset({*HEADINGS, "dt", "summary"})
 _SUBSTANCE = frozenset({"pre", "dt", "dd"})
 _MOSTLY_KEPT = 0.6
 _CLUTTER_ODDS = -0.8
@@ -64,7 +67,8 @@ def choose(units: Units, regions: Regions, scores: Scores, odds: Sequence[float]
     if scores.kinds["documentation"] > _MANUAL_ODDS or sum(units.sizes) < _SMALL_PAGE:
         (first, end), is_marked = _body(kept, prose, units, regions)
         clear = _outside_clutter(kept, units, scores)
-        least_for_links, least_for_prose = _LEAST_ODDS_IN_MARKED_BODY if is_marked else _LEAST_ODDS_IN_BODY
+        is_clean = is_marked or sum(units.linked[first:end]) < _FEW_LINKS * sum(units.sizes[first:end])
+        least_for_links, least_for_prose = _LEAST_ODDS_IN_CLEAN_BODY if is_clean else _LEAST_ODDS_IN_BODY
         for place in range(first, end):
             least = least_for_prose if prose[place] > units.linked[place] else least_for_links
             kept[place] |= clear[place] and (odds[place] > least or tags[place] in _SUBSTANCE)
@@ -136,14 +140,15 @@ def _drop_copies(kept: list[bool], odds: Sequence[float], tags: Sequence[str], u
 
 
 def _mend(kept: list[bool], tags: Sequence[str]) -> None:
-    """Keep the heading or term above what is kept, and code or a table amid kept text."""
-    first = kept.index(True)
-    for place in range(len(kept) - 2, first, -1):
+    """Keep code in or just after the kept text, tables amid it, and the titles above it."""
+    first, last = kept.index(True), len(kept) - 1 - kept[::-1].index(True)
+    for place in range(first + 1, len(kept)):
+        if tags[place] == "pre" and place <= last + _CODE_REACH:
+            kept[place] = True
+            last = max(last, place)
+    for place in range(last - 1, first, -1):
         if kept[place + 1] and not kept[place]:
-            tag = tags[place]
-            kept[place] = (
-                tag in HEADINGS or tag in ("dt", "summary") or (tag in ("pre", "table") and kept[place - 1])
-            )
+            kept[place] = tags[place] in _TITLES or (tags[place] == "table" and kept[place - 1])
 
 
 def _blocks(units: Units, kept: Sequence[bool], count: int) -> list[int]:

@@ -80,6 +80,11 @@ def test_short_paragraphs_in_wide_scripts_are_content(sentence):
     assert text == "\n\n".join(paragraphs)
 
 
+def test_a_note_in_an_aside_is_content():
+    note = '<aside class="admonition warning">The quay floods at high tide.</aside>'
+    assert "The quay floods" in document(site(f"<article>{PARAGRAPHS}{note}<p>More.</p></article>")).text
+
+
 def test_text_that_really_repeats_is_kept():
     assert document(site(f"<article>{f'<p>{STORY[0]}</p>' * 50}</article>")).text.count(STORY[0]) == 50
 
