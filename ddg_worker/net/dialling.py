@@ -9,12 +9,9 @@ import socks
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
-from ddg_worker.net.routes import Route
+from ddg_worker.net.routes import CONNECT_PATIENCE, Route
 from ddg_worker.net.urls import Address
 from ddg_worker.runtime.deadline import Deadline
-
-# For each address but the last, so that a dead one leaves time for the next.
-_CONNECT_PATIENCE = 2.0
 
 _current: ContextVar["Dialler"] = ContextVar("dialler")
 
@@ -49,7 +46,7 @@ class Dialler(ExitStack):
         *earlier, last = _alternating(self._route.proxy_addresses or self._route.addresses)
         for address in earlier:
             with suppress(OSError):
-                return self._connect(address, _CONNECT_PATIENCE)
+                return self._connect(address, CONNECT_PATIENCE)
         return self._connect(last, None)
 
     def _connect(self, address: Address, patience: float | None) -> socket.socket:

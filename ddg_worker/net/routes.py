@@ -12,6 +12,9 @@ from ddg_worker.net.urls import Address, Url
 from ddg_worker.runtime.deadline import Deadline
 from ddg_worker.settings import Settings
 
+# For each address but the last, so that a dead one leaves time for the next.
+CONNECT_PATIENCE = 2.0
+
 _DNS_PATIENCE = 10.0
 # Behind a proxy, local DNS is often absent altogether.
 _DNS_PATIENCE_WITH_PROXY = 2.0

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import anyio
 
@@ -17,6 +17,7 @@ from ddg_worker.net.policy import Policy
 from ddg_worker.pages.statuses import status_error
 from ddg_worker.reading import pdf, reader
 from ddg_worker.reading.document import Document, Refresh
+from ddg_worker.reading.passages import Index
 from ddg_worker.runtime.apart import run_apart
 from ddg_worker.runtime.bucket import TokenBucket
 from ddg_worker.runtime.cache import Cache
@@ -25,9 +26,6 @@ from ddg_worker.runtime.notifier import Notifier
 from ddg_worker.runtime.pdf_process import MAX_CHILDREN, PdfReader
 from ddg_worker.runtime.pool import Pool
 from ddg_worker.settings import MEGABYTE, Settings
-
-if TYPE_CHECKING:
-    from ddg_worker.reading.passages import Index
 
 T = TypeVar("T")
 
@@ -123,15 +121,9 @@ class Library:
 
         return await self._cache.get(_key("document", source, view), render)
 
-    async def index(self, source: Source, view: View, document: Document) -> "Index":
-        def build(deadline: Deadline) -> "Index":
-            from ddg_worker.reading.passages import Index  # Most calls ask no question.
-
-            return Index(document, deadline.check)
-
-        return await self._cache.get(
-            _key("index", source, view), partial(self.compute, len(document.text), build)
-        )
+    async def index(self, source: Source, view: View, document: Document) -> Index:
+        build = partial(self.compute, len(document.text), lambda deadline: Index(document, deadline.check))
+        return await self._cache.get(_key("index", source, view), build)
 
     async def compute(self, size: int, job: Callable[[Deadline], T]) -> T:
         """Run a job that works on `size` bytes and does no I/O."""
@@ -140,7 +132,8 @@ class Library:
 
     async def _download(self, url: urls.Url, backend: str, view: View, *, has_token: bool) -> Source:
         timeout = self._settings.timeout
-        with anyio.move_on_after(timeout):
+        # Each caller keeps its own deadline. This one only stops a stream of them from prolonging a stall.
+        with anyio.move_on_after(2 * timeout):
             if not has_token:
                 self._downloads.check_room()
                 waited = await self._bucket.take(latest_start(time.monotonic() + timeout, timeout))

@@ -97,19 +97,16 @@ class Searcher:
             race.finish(cut_short=cut_short)
 
         winners = race.answers if merging else race.answers[:1]
-        if not merging and winners:
-            asked = [attempt.station for attempt in race.attempts]
-            listed = [
-                s for s in listed[: listed.index(winners[0].station)] if _precedes(s, winners[0].station)
-            ]
-            listed += [station for station in asked if station not in listed]
+        answered = [winner.station for winner in winners]
         troubles = {attempt.station: _trouble(attempt, cut_short) for attempt in race.attempts}
-        passed_over = {s: troubles.get(s, "") for s in listed if all(s is not w.station for w in winners)}
+        # In a fallback, engines after the one that answered need no mention unless they were asked.
+        in_question = _ahead_of(answered[0], listed) if answered and not merging else listed
+        passed_over = {s: troubles.get(s, "") for s in (*in_question, *troubles) if s not in answered}
         if not winners:
             busy = [a.error.retry_after for a in race.attempts if isinstance(a.error, Overloaded)]
             raise failure(query, passed_over, busy)
         is_partial = merging and any(not a.listing and (a.error or a.sent_at < end) for a in race.attempts)
-        answer = Answer(query, (), [winner.station for winner in winners], passed_over, is_partial=is_partial)
+        answer = Answer(query, (), answered, passed_over, is_partial=is_partial)
         return await fill(answer, winners, start_by, end, extra=extra)
 
     def _listed_for(self, query: Query) -> list[Station]:
@@ -141,8 +138,9 @@ def _is_whole(answer: Answer) -> bool:
     return not (answer.is_partial or answer.encyclopedia_only)
 
 
-def _precedes(station: Station, winner: Station) -> bool:
-    return winner.traits.encyclopedia or not station.traits.encyclopedia
+def _ahead_of(winner: Station, listed: Sequence[Station]) -> list[Station]:
+    in_turn = sorted(listed, key=lambda station: station.traits.encyclopedia)
+    return in_turn[: in_turn.index(winner)]
 
 
 def _trouble(attempt: Attempt, cut_short: bool) -> str:

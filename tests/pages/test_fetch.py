@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ddg_worker import BadArgument, Overloaded, TooLarge, Unreadable
+from ddg_worker import BadArgument, Overloaded, TimedOut, TooLarge, Unreadable
 from ddg_worker.reading.document import Document
 from ddg_worker.reading.window import window_end
 from ddg_worker.replies import fetch_reply
@@ -149,6 +149,20 @@ def test_identical_calls_in_flight_share_one_download_and_one_token(make_worker,
     with ThreadPoolExecutor(8) as threads:
         assert len(set(threads.map(worker.fetch, [origin.url] * 8))) == 1
     assert len(origin.seen) == 1
+
+
+def test_a_download_outlives_its_first_callers_deadline_for_a_later_one(make_worker, origin):
+    release = threading.Event()
+    origin.routes["/"] = lambda exchange: (release.wait(), exchange.reply("late", 200, "text/plain"))
+    worker = make_worker(timeout=3)
+    with ThreadPoolExecutor() as threads:
+        first = threads.submit(worker.fetch, origin.url)
+        assert origin.arrivals.acquire(timeout=30)
+        release.wait(1.5)
+        second = threads.submit(worker.fetch, origin.url)
+        assert isinstance(first.exception(), TimedOut)
+        release.set()
+        assert (second.result().content, len(origin.seen)) == ("late", 1)
 
 
 def test_slow_pages_leave_threads_for_search_and_a_full_queue_refuses(make_worker, origin):

@@ -20,7 +20,7 @@ from ddg_worker.net.client import Client
 from ddg_worker.net.exchange import Response, SizeLimit, bad_certificate, broken
 from ddg_worker.net.policy import Policy
 from ddg_worker.net.proxies import Proxy
-from ddg_worker.net.routes import Route
+from ddg_worker.net.routes import CONNECT_PATIENCE, Route
 from ddg_worker.net.urls import Address, Url
 from ddg_worker.runtime.pool import Pool
 from ddg_worker.searching.providers import complaints
@@ -29,8 +29,6 @@ from ddg_worker.searching.providers.link import MAX_REPLY_BYTES, Lost, Streams, 
 from ddg_worker.searching.providers.recipe import Recipe
 from ddg_worker.version import version
 
-# For each address but the last, so that a dead one leaves time for the next.
-_CONNECT_PATIENCE = 2.0
 # Ending a session is a courtesy, which must not hold up the exit.
 _FAREWELL_PATIENCE = 0.2
 # An event stream is closed at its answer. Reading on to its end keeps the connection.
@@ -227,7 +225,7 @@ class _Transport(httpx2.AsyncBaseTransport):
         for address in earlier:
             with suppress(httpx2.ConnectError, httpx2.ConnectTimeout):
                 response = await pool.handle_async_request(
-                    self._aimed(request, str(address), _CONNECT_PATIENCE)
+                    self._aimed(request, str(address), CONNECT_PATIENCE)
                 )
                 self._last_address = address
                 return response
