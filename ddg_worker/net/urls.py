@@ -16,6 +16,7 @@ _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _AUTHORITY = re.compile(r"https?://([^/?#]*)", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")
+_STRAY_PERCENT = re.compile(r"%(?![0-9a-fA-F]{2})")
 _WRAPPERS = ("<>", '""', "''", "``", "“”")
 
 
@@ -60,6 +61,8 @@ def parse(text: str) -> Url:
         raise _refuse(text, "an IPv4 address must be written as four decimal numbers")
     host = host.strip("[]")
     href, _, fragment = url.href.partition("#")
+    # On meeting one stray percent sign, urllib3 would encode every valid escape a second time.
+    href = _STRAY_PERCENT.sub("%25", href)
     port = int(url.port or (443 if scheme == "https" else 80))
     return Url(href, scheme, host, port, fragment, None if is_name else ipaddress.ip_address(host))
 

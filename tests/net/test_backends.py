@@ -71,6 +71,12 @@ def test_redirects_are_followed_with_raw_bytes_kept(fetcher, origin):
     assert fetcher()(origin.url).url == f"{origin.url}/%ED%95%9C"
 
 
+def test_a_stray_percent_sign_spoils_no_other_escape(fetcher, origin):
+    origin.routes["/100%25%20wool"] = HELLO
+    assert fetcher()(f"{origin.url}/100% wool?off=5%&a=b c").content == "hello"
+    assert origin.seen[0].fields == {"off": "5%", "a": "b c"}
+
+
 def test_a_redirect_loop_is_an_error(fetcher, origin):
     origin.routes["/"] = redirect("/")
     with pytest.raises(NetworkError, match="loop"):
@@ -135,6 +141,27 @@ def test_proxies(guarded, dns, origin, secure_origin, authority, proxy, scheme, 
     assert fetch(site.url.replace("127.0.0.1", "site.test")).content == "hello"
     assert proxy.targets == [target]
     assert proxy.logins in ([(b"me", b"p@ss")], [b"Proxy-Authorization: Basic bWU6cEBzcw=="])
+
+
+@pytest.mark.parametrize(
+    ("scheme", "target"), [("socks4", "127.0.0.1"), ("socks4a", "site.test"), ("https", "site.test")]
+)
+def test_rarer_proxies(guarded, dns, secure_origin, authority, scheme, target):
+    dns["site.test"] = ["127.0.0.1"]
+    secure_origin.routes["/"] = HELLO
+    with Proxy(authority.context if scheme == "https" else None) as proxy:
+        fetch = guarded(HTTPS_PROXY=f"{scheme}://{proxy.address}", ca_certs=authority.pem)
+        assert fetch(f"https://site.test:{secure_origin.port}/").content == "hello"
+    assert proxy.targets == [target]
+
+
+def test_a_dead_proxy_is_named_without_its_password(fetcher, origin):
+    with Proxy() as gone:
+        pass
+    with pytest.raises(NetworkError, match="through the proxy") as error:
+        fetcher(HTTP_PROXY=f"http://me:hunter2@{gone.address}")(origin.url)
+    assert "hunter2" not in str(error.value)
+    assert not origin.seen
 
 
 def test_no_proxy_goes_direct(fetcher, origin, proxy):
