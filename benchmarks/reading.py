@@ -119,15 +119,15 @@ def main() -> None:
     extractors = {"ddg-worker": ours(arguments.folds), **({} if arguments.alone else peers())}
     tallies = {name: Tally() for name in extractors}
     texts = {}
-    gc.freeze()
     for record in corpus.records(arguments.pages, arguments.manuals):
         record["fold"] = corpus.fold(record["site"])
         code = listings(record)
         for name, extract in extractors.items():
-            # Nobody pays for another's garbage.
-            gc.collect()
+            # Each pays for collecting its own garbage, and for nobody else's.
+            gc.freeze()
             start = time.process_time()
             text = extract(record)
+            gc.collect()
             tallies[name].add(record, text, time.process_time() - start, code)
             texts.setdefault(record["id"], text)
     columns = [tally.figures() for tally in tallies.values()]

@@ -97,7 +97,7 @@ def _regression(strength: float, seed: int) -> LogisticRegression:
 
 def _unit_keys(one: Example) -> list[list[Key]]:
     units, words = one.units, one.words
-    names = [line.split() for line in words.names]
+    names = words.names
     paths: list[list[Key]] = []
     for box, name, parent in zip(units.boxes, words.of_box, units.parents, strict=True):
         own = [("path", word) for word in names[name]] + [("path tag", box.tag)]
@@ -106,6 +106,6 @@ def _unit_keys(one: Example) -> list[list[Key]]:
         paths[units.homes[place]]
         + [("own", word) for word in names[words.of_head[place]] + names[words.of_lead[place]]]
         + [("own tag", units.heads[place].box.tag)]
-        + [("opening", word) for word in words.openings[place].split()]
+        + [("opening", word) for word in words.openings[place]]
         for place in np.flatnonzero(one.weights)
     ]

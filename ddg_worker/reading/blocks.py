@@ -140,15 +140,19 @@ def cut(root: Element, visibility: Visibility, check: Callable[[], None], *, men
                 refuse_many(elements)
                 check()
 
-            classes = node.attr("class") or ""
-            name = node.attr("id")
+            # Most elements have a class or nothing, and counting attributes is cheaper than asking for one.
+            others = len(node.attrs)
+            classes = (others and node.attr("class")) or ""
+            if classes:
+                others -= 1
+            name = others and node.attr("id")
             if classes not in ordinary_classes and is_ordinary(classes.split()):
                 ordinary_classes.add(classes)
             if (
                 kind == _DOUBTFUL_BOX
                 or classes not in ordinary_classes
-                or ((css := node.attr("style")) and _NOTABLE_STYLE(css))
-                or node.attr("hidden") is not None
+                or (others and (css := node.attr("style")) and _NOTABLE_STYLE(css))
+                or (others and node.attr("hidden") is not None)
                 or (name and name in hidden_ids)
             ):
                 check()
@@ -164,7 +168,7 @@ def cut(root: Element, visibility: Visibility, check: Callable[[], None], *, men
                 anchors.append((name, node, len(blocks), len(parts)))
 
             if kind == _BOX:
-                role = node.attr("role") or node.attr("itemprop")
+                role = others and (node.attr("role") or node.attr("itemprop"))
                 if name or role:
                     classes = f"{classes} {name or ''} {role or ''}"
                 if tag == "aside" and _NOTE(classes):
@@ -175,7 +179,7 @@ def cut(root: Element, visibility: Visibility, check: Callable[[], None], *, men
                 lead = ""
                 stack.append((children, kind, style, in_link))
             elif kind <= _MARK:
-                if kind == _LINK and (name := node.attr("name")):
+                if kind == _LINK and others and (name := node.attr("name")):
                     anchors.append((name, node, len(blocks), len(parts)))
                 if not len(node):
                     continue

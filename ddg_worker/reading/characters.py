@@ -22,6 +22,10 @@ def one_line(text: str) -> str:
     if len(text) > _SLICE:
         text = _collapse_in_slices(text)
         return _collapse_in_slices(without_invisible(text))
+    text = text.strip()
+    # No whitespace but the space is printable, so this is the common case of a text with nothing to change.
+    if text.isprintable() and "  " not in text:
+        return text
     text = " ".join(text.split())
     return text if text.isprintable() else " ".join(without_invisible(text).split())
 

@@ -43,6 +43,8 @@ class Inline:
         self, block: Block, *, is_title: bool = False, in_table: bool = False, may_link: bool = True
     ) -> list[str]:
         """The block's lines. A title (a heading or a term) loses its permalink."""
+        if len(block.parts) == 1 and not block.styles[0]:
+            return [block.text]
         self._targets = self._all_links or (may_link and block.linked * 2 > block.size)
         self._is_title = is_title
         self._alone = not block.text and not in_table

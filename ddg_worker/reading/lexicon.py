@@ -1,7 +1,7 @@
 """The linear part of the model: what each word says about the units near it, and about the kind of page."""
 
 from collections.abc import Sequence
-from itertools import repeat
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from ddg_worker.reading.units import Units
@@ -36,7 +36,7 @@ class Lexicon(NamedTuple):
     def score(self, units: Units, words: Words) -> Scores:
         zeros = repeat(0.0)
         name_weight, tag_weight, opening_weight = self.names.get, self.tags.get, self.openings.get
-        names = [sum(map(name_weight, line.split(), zeros)) for line in words.names]
+        names = [sum(map(name_weight, line, zeros)) for line in words.names]
         boxes = [
             0.0 if box.tag in PAGE_TAGS else (names[name] + tag_weight(box.tag, 0.0)).real
             for box, name in zip(units.boxes, words.of_box, strict=True)
@@ -45,7 +45,7 @@ class Lexicon(NamedTuple):
             (names[name] + names[lead] + tag_weight(head.box.tag, 0.0)).imag
             for head, name, lead in zip(units.heads, words.of_head, words.of_lead, strict=True)
         ]
-        openings = [sum(map(opening_weight, line.split(), zeros)) for line in words.openings]
+        openings = [sum(map(opening_weight, line, zeros)) for line in words.openings]
         known = filter(None, map(self.kinds.get, page_words(words)))
         return Scores(
             boxes,
@@ -56,4 +56,4 @@ class Lexicon(NamedTuple):
 
 
 def page_words(words: Words) -> list[bytes]:
-    return [*dict.fromkeys(b" ".join(words.names).split()), *[b"/" + word for word in words.address.split()]]
+    return [*dict.fromkeys(chain.from_iterable(words.names)), *[b"/" + word for word in words.address]]

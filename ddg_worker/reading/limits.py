@@ -17,7 +17,7 @@ _NEXT_STEP = "Look for a version that is split into pages, or for its data as a 
 
 def refuse_dense(body: bytes) -> None:
     """Count start tags before parsing, since the parser cannot be stopped."""
-    tags = body.count(b"<") if len(body) > _FEW_TAGS else 0
+    tags = body.count(b"<") if len(body) > len("<p>") * _FEW_TAGS else 0
     if tags <= _FEW_TAGS:
         return
     # A stray end tag can make an element too.

@@ -124,7 +124,8 @@ class Writer:
             heading = f"{'#' * context.heading} {number}{' '.join(lines)}"
             self._offsets[index] = self._add(heading, "heading", context.heading)
             return
-        lines = ["\\" + line if _STRUCTURAL.match(line) else line for line in lines]
+        if len(lines) > 1 or not lines[0][0].isalnum():
+            lines = ["\\" + line if _STRUCTURAL.match(line) else line for line in lines]
         kind: SpanKind = "term" if context.is_term else "paragraph"
         previous = self.spans[-1].kind if self.spans else None
         gap = "\n\n"
@@ -148,13 +149,13 @@ class Writer:
             ancestor = ancestor.parent
         context = self._contexts[ancestor]
         for ancestor in reversed(unknown):
-            context = self._contexts[ancestor] = self._enter(ancestor, context)
+            if ancestor.tag in _MEANINGFUL:
+                context = self._enter(ancestor, context)
+            self._contexts[ancestor] = context
         return context
 
     def _enter(self, box: Box, outer: _Context) -> _Context:
         tag = box.tag
-        if tag not in _MEANINGFUL:
-            return outer
         context = _Context(
             outer.nest, outer.heading, outer.is_term, outer.definitions, outer.depth, outer.table
         )

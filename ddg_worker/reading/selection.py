@@ -1,7 +1,7 @@
 """Chooses a page's main content: the model's best guess, and then rules against losing any."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, compress
 from math import exp
 from operator import mul, sub
@@ -17,20 +17,25 @@ from ddg_worker.reading.words import gather
 
 # With more blocks than this, clutter is a rounding error and choosing would only cost time and memory.
 _BOOK_LENGTH = 40_000
+# Sizes of a page's text.
 _LITTLE_TEXT = 150
 _SMALL_PAGE = 1200
+# Shares of a page's or a region's text.
 _ALMOST_NOTHING = 0.08
+_MOSTLY_KEPT = 0.6
+_BELOW_HEADLINE = 0.8
+_FEW_LINKS = 0.03
+# Log odds. A pair is for a unit that is mostly links, and for any other.
 _MANUAL_ODDS = -0.6
-# For a unit that is mostly links, and for any other.
+_MANUAL_ODDS_WITH_CODE = -2.2
+_CLUTTER_ODDS = -0.8
 _LEAST_ODDS_IN_BODY = (-1.0, -2.5)
 _LEAST_ODDS_IN_CLEAN_BODY = (-3.0, -9.0)
+
 _MIN_COPY = 25
 _CODE_REACH = 4
-_FEW_LINKS = 0.03
 _TITLES = frozenset({*HEADINGS, "dt", "summary"})
 _SUBSTANCE = frozenset({"pre", "dt", "dd"})
-_MOSTLY_KEPT = 0.6
-_CLUTTER_ODDS = -0.8
 _CLUTTER_TAGS = frozenset({"nav", "footer", "button"})
 _MAIN_NAME = re.compile(r"(?:^| )main(?: |$)")
 
@@ -51,32 +56,30 @@ def main_blocks(page: Page, model: Model, check: Callable[[], None]) -> Sequence
     check()
     columns = measure(units, regions, scores, page.title)
     odds = model.forest.log_odds([columns[name] for name in model.columns], check)
-    kept = choose(units, regions, scores, odds)
+    kept = _choose(units, regions, scores, odds)
     check()
     return _blocks(units, kept, len(page.layout.blocks))
 
 
-def choose(units: Units, regions: Regions, scores: Scores, odds: Sequence[float]) -> list[bool]:
+def _choose(units: Units, regions: Regions, scores: Scores, odds: Sequence[float]) -> list[bool]:
     kept = _best_guess(odds, units.sizes)
     prose = list(map(sub, units.sizes, units.linked))
     tags = regions.from_boxes([box.tag for box in units.boxes])
     if sum(compress(units.sizes, kept)) < _ALMOST_NOTHING * sum(prose):
         return _outside_clutter(kept, units, scores)
+    has_code = not _SUBSTANCE.isdisjoint(compress(tags, kept))
+    is_manual = scores.kinds["documentation"] > (_MANUAL_ODDS_WITH_CODE if has_code else _MANUAL_ODDS)
     # Manuals are full of short, link-heavy lines that would be clutter anywhere else, and a small or plain
     # page gives the model little to go on.
-    if scores.kinds["documentation"] > _MANUAL_ODDS or sum(units.sizes) < _SMALL_PAGE:
-        (first, end), is_marked = _body(kept, prose, units, regions)
+    if is_manual or sum(units.sizes) < _SMALL_PAGE:
+        body, is_marked = _body(kept, prose, units, regions)
         clear = _outside_clutter(kept, units, scores)
-        is_clean = is_marked or sum(units.linked[first:end]) < _FEW_LINKS * sum(units.sizes[first:end])
-        least_for_links, least_for_prose = _LEAST_ODDS_IN_CLEAN_BODY if is_clean else _LEAST_ODDS_IN_BODY
-        for place in range(first, end):
-            least = least_for_prose if prose[place] > units.linked[place] else least_for_links
-            kept[place] |= clear[place] and (odds[place] > least or tags[place] in _SUBSTANCE)
+        for place in _plausible(range(*body), is_marked, odds, tags, units):
+            kept[place] |= clear[place]
     else:
         _drop_copies(kept, odds, tags, units)
-        *_, last = compress(range(len(kept)), kept)
-        # A heading with nothing under it announced clutter.
-        kept[last] = tags[last] not in HEADINGS or kept.index(True) == last
+        _drop_last_heading(kept, tags)
+    _drop_leading_links(kept, prose, tags, units)
     _mend(kept, tags)
     return kept
 
@@ -115,6 +118,21 @@ def _body(
     return body, False
 
 
+def _plausible(
+    body: range, is_marked: bool, odds: Sequence[float], tags: Sequence[str], units: Units
+) -> Iterator[int]:
+    """The units of the body that the model is not sure are clutter."""
+    sizes, linked = units.sizes, units.linked
+    is_clean = is_marked or sum(linked[body.start : body.stop]) < _FEW_LINKS * sum(
+        sizes[body.start : body.stop]
+    )
+    least_for_links, least_for_prose = _LEAST_ODDS_IN_CLEAN_BODY if is_clean else _LEAST_ODDS_IN_BODY
+    for place in body:
+        is_prose = sizes[place] > 2 * linked[place] or (is_marked and tags[place] in HEADINGS)
+        if odds[place] > (least_for_prose if is_prose else least_for_links) or tags[place] in _SUBSTANCE:
+            yield place
+
+
 def _outside_clutter(kept: Sequence[bool], units: Units, scores: Scores) -> list[bool]:
     """For each unit, whether it is clear of every box that is named as clutter and was mostly dropped."""
     kept_before = [0, *accumulate(kept)]
@@ -137,6 +155,21 @@ def _drop_copies(kept: list[bool], odds: Sequence[float], tags: Sequence[str], u
             kept[place] = (
                 originals.setdefault((units.heads[place].text, units.sizes[place]), holder) == holder
             )
+
+
+def _drop_last_heading(kept: list[bool], tags: Sequence[str]) -> None:
+    """A heading with nothing under it announced clutter."""
+    *others, last = compress(range(len(kept)), kept)
+    kept[last] = tags[last] not in HEADINGS or not others
+
+
+def _drop_leading_links(kept: list[bool], prose: Sequence[int], tags: Sequence[str], units: Units) -> None:
+    """Links above the headline are navigation, when the text is below it."""
+    headline = next((place for place, tag in enumerate(tags) if tag == "h1" and not units.linked[place]), 0)
+    held = list(map(mul, prose, kept))
+    if sum(held[headline:]) > _BELOW_HEADLINE * sum(held):
+        for place in range(headline):
+            kept[place] &= prose[place] > units.linked[place]
 
 
 def _mend(kept: list[bool], tags: Sequence[str]) -> None:

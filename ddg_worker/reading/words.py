@@ -19,17 +19,15 @@ _TEXT_LENGTH = 70
 
 
 class Words(NamedTuple):
-    """Each entry is a line of words with spaces between them."""
-
     # The distinct names on the page, and which one each box has.
-    names: list[bytes]
+    names: list[list[bytes]]
     of_box: list[int]
     # For each unit: the names of its first block's box and leading element, and its first words.
     of_head: list[int]
     of_lead: list[int]
-    openings: list[bytes]
+    openings: list[list[bytes]]
     # The words of the page's address.
-    address: bytes
+    address: list[bytes]
 
 
 def gather(page: Page, units: Units) -> Words:
@@ -39,14 +37,14 @@ def gather(page: Page, units: Units) -> Words:
     of_box = [place(box.names, len(distinct)) for box in units.boxes]
     of_head = [place(head.box.names, len(distinct)) for head in units.heads]
     of_lead = [place(head.lead, len(distinct)) for head in units.heads]
-    *names, address = _name_lines([*distinct, page.base_url.partition("//")[2].partition("/")[2]])
+    *names, address = _name_words([*distinct, page.base_url.partition("//")[2].partition("/")[2]])
     text = "\n".join([head.text[:_TEXT_LENGTH] for head in units.heads])
-    return Words(
-        names, of_box, of_head, of_lead, text.lower().encode().translate(_TEXT_LETTERS).split(b"\n"), address
-    )
+    lines = text.lower().encode().translate(_TEXT_LETTERS).split(b"\n")
+    return Words(names, of_box, of_head, of_lead, list(map(bytes.split, lines)), address)
 
 
-def _name_lines(names: Sequence[str]) -> list[bytes]:
+def _name_words(names: Sequence[str]) -> list[list[bytes]]:
     # The parser lets no NUL into an attribute.
     joined = "\0".join([name[:_NAME_LENGTH] for name in names]).encode("ascii", "ignore")
-    return _CAMEL_CASE.sub(rb" \g<0>", joined).translate(_NAME_LETTERS).split(b"\0")[: len(names)]
+    lines = _CAMEL_CASE.sub(rb" \g<0>", joined).translate(_NAME_LETTERS).split(b"\0")
+    return list(map(bytes.split, lines[: len(names)]))

@@ -80,6 +80,15 @@ def test_short_paragraphs_in_wide_scripts_are_content(sentence):
     assert text == "\n\n".join(paragraphs)
 
 
+def test_a_copy_for_another_screen_size_is_dropped():
+    copies = f'<div class="wide">{PARAGRAPHS}</div><div class="narrow">{PARAGRAPHS}</div>'
+    # Only a site's busy markup is suspected of this; a plain page is kept whole.
+    names = "post entry blog single author category tag social share newsletter wp-block"
+    assert document(f'<body class="{names}">' + site(f"<article>{copies}</article>")).text == "\n\n".join(
+        STORY
+    )
+
+
 def test_a_note_in_an_aside_is_content():
     note = '<aside class="admonition warning">The quay floods at high tide.</aside>'
     assert "The quay floods" in document(site(f"<article>{PARAGRAPHS}{note}<p>More.</p></article>")).text
