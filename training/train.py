@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from ddg_worker.reading import model
 from ddg_worker.reading.features import measure
@@ -41,6 +42,8 @@ def main() -> None:
         "--folds", type=Path, help="also write one model for each fold here, trained without it"
     )
     arguments = parser.parse_args()
+    # Sums that are split over threads round differently, which would change the model.
+    threadpool_limits(1)
     records = corpus.records(arguments.pages, arguments.manuals)
     examples = labelled(records)
     counts = WordCounts(examples)
