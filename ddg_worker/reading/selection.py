@@ -34,6 +34,10 @@ _LEAST_ODDS_IN_CLEAN_BODY = (-3.0, -9.0)
 
 _MIN_COPY = 25
 _CODE_REACH = 4
+_MASTHEAD_REACH = 6
+_HEADLINE_START = 20
+_DATELINE_LENGTH = 100
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _TITLES = frozenset({*HEADINGS, "dt", "summary"})
 _SUBSTANCE = frozenset({"pre", "dt", "dd"})
 _CLUTTER_TAGS = frozenset({"nav", "footer", "button"})
@@ -57,6 +61,7 @@ def main_blocks(page: Page, model: Model, check: Callable[[], None]) -> Sequence
     columns = measure(units, regions, scores, page.title)
     odds = model.forest.log_odds([columns[name] for name in model.columns], check)
     kept = _choose(units, regions, scores, odds)
+    _keep_masthead(kept, units, page)
     check()
     return _blocks(units, kept, len(page.layout.blocks))
 
@@ -182,6 +187,21 @@ def _mend(kept: list[bool], tags: Sequence[str]) -> None:
     for place in range(last - 1, first, -1):
         if kept[place + 1] and not kept[place]:
             kept[place] = tags[place] in _TITLES or (tags[place] == "table" and kept[place - 1])
+
+
+def _keep_masthead(kept: list[bool], units: Units, page: Page) -> None:
+    """Keep the headline and date in an article's <header>, unless the title and metadata have them."""
+    for box, (first, end) in zip(units.boxes, units.extents, strict=True):
+        if box.tag != "header" or not any(kept[end : end + _MASTHEAD_REACH]):
+            continue
+        heads = units.heads[first:end]
+        if any(head.box.tag == "h1" for head in heads) and box.element.closest("article, main"):
+            for place, head in enumerate(heads, first):
+                if head.box.tag == "h1":
+                    kept[place] |= head.text[:_HEADLINE_START].lower() not in page.title.lower()
+                elif not page.published and units.sizes[place] < _DATELINE_LENGTH:
+                    kept[place] |= _YEAR.search(head.text) is not None
+            return
 
 
 def _blocks(units: Units, kept: Sequence[bool], count: int) -> list[int]:
