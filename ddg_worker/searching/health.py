@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 # The first and the longest rest, in seconds. It grows each time that the probe after it fails.
 _AFTER_BLOCK = (10.0, 600.0)
-_AFTER_FAILURES = (5.0, 30.0)
+_AFTER_FAILURES = (4.0, 10.0)
 _GROWTH = 1.5
 # Failures in a row that bring a rest. Silence counts double, since each one costs a caller time.
 _STRIKES = 3

@@ -57,7 +57,8 @@ def test_an_articles_header_keeps_its_headline_and_date():
 
 
 def test_a_date_that_only_the_articles_header_has_is_kept():
-    header = '<header class="entry-header"><h1 class="entry-title">North pier</h1><p>Published 5 March 2024</p></header>'
+    header = '<header class="entry-header"><h1 class="entry-title">North pier</h1>'
+    header += "<p>Published 5 March 2024</p></header>"
     page = document(site(f'<article>{header}<div class="entry-content">{PARAGRAPHS * 3}</div></article>'))
     assert "5 March 2024" in page.text
     assert "North pier" in page.title + page.text
