@@ -18,6 +18,8 @@ _WARM_UP_DELAY = 1.0
 _LISTING_TIME = 0.02
 # The event loop gives up the GIL at every system call, and by default waits 5 ms for a parser to yield.
 _SWITCH_INTERVAL = 0.001
+# A usual page makes fewer, and frees them all, so it is read without a collection.
+_YOUNG_OBJECTS = 20_000
 
 
 def serve(settings: Settings) -> None:
@@ -55,6 +57,7 @@ async def _run(worker: Worker, transport: Callable[[ToolServer], Awaitable[None]
         signal.signal(number, stop)
     # What has been imported lives for good, so the collector need not walk it.
     gc.freeze()
+    gc.set_threshold(_YOUNG_OBJECTS)
     gc.enable()
     async with worker.running(), anyio.create_task_group() as tasks:
         tasks.start_soon(warm_up)
