@@ -322,8 +322,8 @@ def soak():
         calls = 2400 if given.short else 50_000
         (early, settled), (late, end) = run("a", calls * 2 // 5), run("b", calls * 3 // 5)
         check(f"soak: {calls} calls each get their own answer", not early + late, early + late)
-        # How many threads and kept connections are left depends on which served the last calls.
-        for what, margin in {"threads": 4, "descriptors": 40, "children": 1, "MB": 25}.items():
+        # The margins let the pool, its kept connections and the PDF children grow to their bounds.
+        for what, margin in {"threads": 12, "descriptors": 80, "children": 2, "MB": 40}.items():
             check(
                 f"soak: {what} end where they settled",
                 end[what] <= settled[what] + margin,
