@@ -24,7 +24,7 @@ def _read(path: Path, limit_of: LimitOf) -> tuple[str, bytes]:
 
 async def open_saved(library: Library, path: Path, view: View) -> Source:
     content_type, body = await library.compute(0, lambda _: _read(path, library.limit_of))
-    source = await library.open(path.absolute().as_uri(), content_type, body, view)
+    source = await library.open(path.resolve().as_uri(), content_type, body, view)
     if not isinstance(source, Source):
         raise Unreadable(f"The file only redirects to {quoted(source.target)}. Fetch that instead.")
     return source

@@ -17,6 +17,7 @@ _CHALLENGE_ELEMENTS = {
     "DuckDuckGo": ".anomaly-modal__modal, .anomaly-modal__title, form[action*='anomaly.js']",
     "Cloudflare": "#challenge-form, #challenge-running, #challenge-stage, #challenge-error-text, "
     "#cf-challenge-running, .cf-browser-verification, #cf-please-wait, [data-translate=block_headline]",
+    "Turnstile": ".captcha #turnstile-widget",
     "Anubis": "#anubis_challenge, script[src*='/anubis/static/js/main']",
     "DataDome": "iframe[src*='captcha-delivery.com'], script[src*='captcha-delivery.com']",
     "PerimeterX": "#px-captcha, script[src*='captcha.px-c']",

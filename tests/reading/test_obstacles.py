@@ -14,6 +14,7 @@ from tests.reading.pages import PARAGRAPHS, STORY, URL, document
         '<script id="anubis_challenge" type="application/json">{}</script><p>Loading...</p>',
         '<p>Please enable JS</p><script src="https://ct.captcha-delivery.com/c.js"></script>',
         '<div id="px-captcha"></div><p>Press and hold.</p>',
+        '<div class="captcha"><p>请解决难题</p><div id="turnstile-widget"></div></div>',
         '<iframe src="/_Incapsula_Resource?x=1">Request unsuccessful.</iframe>',
         '<script src="https://a.token.awswaf.com/challenge.js"></script><div id="challenge-container"></div>',
         '<div class="anomaly-modal__title">Unfortunately, bots use DuckDuckGo too.</div>',
