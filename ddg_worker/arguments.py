@@ -52,6 +52,11 @@ def _count(least: int, most: int) -> Callable[[object], int]:
     return lambda value: min(max(_integer(value), least), most)
 
 
+def _url(value: object) -> str:
+    # Pasting can bring invisible marks along. Those inside a URL are left for the policy to judge.
+    return encodable(values.text(value)).strip(" \u200b\u200e\u200f\u202a\u202c\u2060\ufeff")
+
+
 def _query(value: object) -> str:
     query = one_line(values.text(value))
     if len(query) > MAX_QUERY_LENGTH:
@@ -105,9 +110,7 @@ SEARCH = (
 )
 
 FETCH = (
-    Parameter(
-        "url", "string", lambda url: encodable(values.text(url)), "The page. A #fragment starts there."
-    ),
+    Parameter("url", "string", _url, "The page. A #fragment starts there."),
     Parameter("start_index", "integer", _integer, "Character offset to start at, as a reply gives it."),
     Parameter("max_length", "integer", _LENGTH, "Most characters to return, up to 200000."),
     Parameter(

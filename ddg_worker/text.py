@@ -4,10 +4,11 @@ import math
 import re
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-# Controls, and marks that hide or reorder text. Joiners stay: Persian and emoji need them.
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
-    "\U000e0000-\U000e007f]"
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f"
+    "\ud800-\uf8ff\ufeff\ufff9-\ufffb\ufffe\uffff\U000e0000-\U000e0fff]"
+    # Joiners shape Persian, Indic scripts and emoji, where one follows a letter of that script.
+    "|(?<![\u0600-\u1fff\u2190-\u2bff\ufe0f\U0001f000-\U0001faff])[\u200c\u200d]"
 )
 _JSON_ESCAPE = re.compile(rb"\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f][0-9a-f]{2})|.)", re.IGNORECASE | re.DOTALL)
 
@@ -24,9 +25,13 @@ def mend_json(message: bytes) -> bytes:
     return _JSON_ESCAPE.sub(lambda escape: rb"\ufffd" if escape[1] else escape[0], message)
 
 
+def without_invisible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
+
+
 def one_line(text: str, limit: int | None = None) -> str:
     """Collapse white space, drop what cannot be seen, and cut to `limit` characters."""
-    line = " ".join(encodable(_INVISIBLE.sub("", text)).split())
+    line = " ".join(filter(None, map(without_invisible, encodable(text).split())))
     return line if limit is None or len(line) <= limit else line[: limit - 1] + "…"
 
 

@@ -204,7 +204,9 @@ class Worker:
 
     async def check_engines(self) -> list[Checkup]:
         await self._load(_SEARCH_MODULES)
-        return await check_engines(self.stations, self._query(SearchArguments("")), Policy.of(self.settings))
+        # Not the news half that an engine brings along, which would be a second request to the same site.
+        listed = [s for s in self.stations if s.traits.web or s.name in self.settings.engines]
+        return await check_engines(listed, self._query(SearchArguments("")), Policy.of(self.settings))
 
     @cached_property
     def _library(self) -> "Library":

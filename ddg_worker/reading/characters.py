@@ -1,20 +1,10 @@
-"""Whitespace, invisible characters, and lengths that mean the same in every script."""
+"""A page's whitespace, and lengths that mean the same in every script."""
 
-import re
+from ddg_worker.text import without_invisible
 
-_INVISIBLE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f"
-    "\ud800-\uf8ff\ufeff\ufff9-\ufffb\ufffe\uffff\U000e0000-\U000e0fff]"
-    # Joiners shape Persian, Indic scripts and emoji, where one follows a letter of that script.
-    "|(?<![\u0600-\u1fff\u2190-\u2bff\ufe0f\U0001f000-\U0001faff])[\u200c\u200d]"
-)
 # In UTF-8, Han, kana and Hangul start with the bytes E3 to ED.
 _NARROW_BYTES = bytes(byte for byte in range(256) if not 0xE3 <= byte <= 0xED)
 _SLICE = 1 << 16
-
-
-def without_invisible(text: str) -> str:
-    return _INVISIBLE.sub("", text)
 
 
 def one_line(text: str) -> str:

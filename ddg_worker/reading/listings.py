@@ -6,7 +6,8 @@ from itertools import islice
 
 from turbohtml import Element, Text
 
-from ddg_worker.reading.characters import without_invisible
+from ddg_worker.reading.quoting import fenced_code
+from ddg_worker.text import without_invisible
 
 # What highlighters and embedded editors use in place of <pre>.
 LISTING_CLASSES = frozenset(
@@ -187,5 +188,4 @@ def fenced(listing: Element) -> str:
     code = source(listing)
     if not code:
         return ""
-    fence = "`" * (max(map(len, re.findall("```+", code)), default=2) + 1)
-    return f"{fence}{language(listing)}\n{code}\n{fence}"
+    return fenced_code(code, language(listing))

@@ -8,9 +8,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ddg_worker.errors import Unreadable
-from ddg_worker.reading.characters import without_invisible
 from ddg_worker.reading.document import Document, Span, SpanKind
 from ddg_worker.reading.pdf_layout import BREAK_HYPHEN, Block, Layout, Line
+from ddg_worker.text import without_invisible
 
 _MAX_PAGE_HEADINGS = 100
 # PDFium, like other viewers, accepts a header anywhere in the first kilobyte.

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ddg_worker.reading.document import SpanKind
 from ddg_worker.reading.nesting import Nesting
+from ddg_worker.reading.quoting import fenced_code
 
 # PDFium's mark for a hyphen at the end of a line.
 BREAK_HYPHEN = "\ufffe"
@@ -219,5 +220,4 @@ def _fenced(block: Block) -> str:
             rows.append("")
         rows.append(" " * min(round((line.left - margin) / pitch), 80) + line.text)
     code = "\n".join(rows).replace(BREAK_HYPHEN, "-")
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-    return f"{fence}\n{code}\n{fence}"
+    return fenced_code(code)

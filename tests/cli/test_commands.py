@@ -135,7 +135,7 @@ def test_doctor_judges_each_engine(origin, variables, tmp_path):
         "yahoo": "unreachable",
         "wikipedia": "fine",
     }
-    assert expected.items() <= report.items()
+    assert report == expected | {"brave": "unreachable"}
     assert (ended.returncode, "sesame" in ended.stdout) == (1, False)
     assert (tmp_path / "duckduckgo-lite.html").read_text() == pages.UNKNOWN_MARKUP
     origin.routes["/brave/*"] = reply(pages.brave(pages.links(2)))

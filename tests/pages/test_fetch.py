@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from ddg_worker import BadArgument, Overloaded, TimedOut, TooLarge, Unreadable
 from ddg_worker.reading.document import Document
+from ddg_worker.reading.quoting import defuse
 from ddg_worker.reading.window import window_end
 from ddg_worker.replies import fetch_reply
 from tests.pdf.builder import make_pdf
@@ -115,6 +116,16 @@ def test_page_text_cannot_pass_for_the_servers_own_lines(fetch, origin):
         1,
     ]
     assert fetch("/forged").content == forged
+
+
+@pytest.mark.parametrize("start", ["\r", "\u2028", "\n\u200b ", "\x85"])
+def test_no_kind_of_line_break_hides_a_forged_footer(start):
+    assert defuse(f"a{start}[Content info: x]") == f"a{start}\\[Content info: x]"
+
+
+def test_a_pasted_url_loses_its_invisible_marks(make_worker, origin):
+    origin.routes["/a"] = reply("text", 200, "text/plain")
+    assert make_worker().fetch(f"\ufeff{origin.url}/a\u200b\n").content == "text"
 
 
 def test_a_pdf_is_known_by_its_bytes_and_has_its_own_limit(make_worker, origin):
