@@ -14,8 +14,6 @@ def spelt(settings: Settings, setting: Setting[object]) -> str:
         return "on" if value else "off"
     if isinstance(value, Mapping):
         value = tuple(f"{name}={url}" for name, url in value.items())
-    return (
-        ",".join(map(str, value))
-        if isinstance(value, tuple)
-        else str(value).removesuffix(".0" * isinstance(value, float))
-    )
+    if isinstance(value, tuple):
+        return ",".join(map(str, value))
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

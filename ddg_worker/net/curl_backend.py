@@ -9,13 +9,12 @@ from curl_cffi._wrapper import ffi, lib
 from curl_cffi.curl import CURL_WRITEFUNC_ERROR
 
 from ddg_worker.errors import WorkerError
-from ddg_worker.net.exchange import Hop, Response, bad_certificate, broken
+from ddg_worker.net.exchange import HOSTS_KEPT, Hop, Response, bad_certificate, broken
 from ddg_worker.net.routes import Route
 from ddg_worker.net.trust import Trust
 from ddg_worker.net.urls import Address
 from ddg_worker.runtime.deadline import Deadline
 
-_HOSTS_KEPT = 5
 _POLL_MS = 1000
 
 
@@ -114,7 +113,7 @@ class CurlBackend:
             CurlOpt.ECH: "grease",
             CurlOpt.SUPPRESS_CONNECT_HEADERS: 1,
             CurlOpt.HTTP_CONTENT_DECODING: 0,
-            CurlOpt.MAXCONNECTS: _HOSTS_KEPT,
+            CurlOpt.MAXCONNECTS: HOSTS_KEPT,
         }
         if not trust.verify:
             self._options |= {CurlOpt.PROXY_SSL_VERIFYPEER: 0, CurlOpt.PROXY_SSL_VERIFYHOST: 0}

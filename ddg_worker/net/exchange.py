@@ -2,6 +2,7 @@
 
 import io
 import re
+import ssl
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -16,11 +17,14 @@ from ddg_worker.net.urls import Url
 from ddg_worker.runtime.deadline import Deadline
 from ddg_worker.text import one_line
 
+# Open connections that one session keeps.
+HOSTS_KEPT = 5
+MAX_RETRY_AFTER = 86_400.0
+
 _REDIRECTS = (301, 302, 303, 307, 308)
 # Enough of an error page to tell a challenge from a plain failure.
 _ERROR_BODY_BYTES = 512 * 1024
 _HEAD_BYTES = 1024
-_MAX_RETRY_AFTER = 86_400.0
 _RETRY = "Try again later, or use another source."
 
 
@@ -109,9 +113,9 @@ class Response:
     def retry_after(self) -> float | None:
         value = self.header("retry-after")
         if re.fullmatch(r"[0-9]+(\.[0-9]+)?", value):
-            return min(float(value), _MAX_RETRY_AFTER)
+            return min(float(value), MAX_RETRY_AFTER)
         with suppress(ValueError, OverflowError):
-            return min(max(0.0, parsedate_to_datetime(value).timestamp() - time.time()), _MAX_RETRY_AFTER)
+            return min(max(0.0, parsedate_to_datetime(value).timestamp() - time.time()), MAX_RETRY_AFTER)
         return None
 
 
@@ -133,6 +137,13 @@ def too_large(limit: SizeLimit) -> TooLarge:
     return TooLarge(
         f"The content is too large: over the limit of {limit.size / 2**20:.4g} MB. {limit.advice}"
     )
+
+
+def root_cause(error: BaseException) -> BaseException:
+    """The TLS error beneath a library's wrappers, or else the innermost error."""
+    while not isinstance(error, ssl.SSLError) and (cause := error.__cause__ or error.__context__):
+        error = cause
+    return error
 
 
 def bad_certificate(route: Route, detail: str) -> CertificateError:

@@ -10,21 +10,20 @@ from requests.adapters import HTTPAdapter
 
 from ddg_worker.net import compression
 from ddg_worker.net.dialling import POOL_CLASSES, Dialler
-from ddg_worker.net.exchange import Hop, Response, bad_certificate, broken
+from ddg_worker.net.exchange import HOSTS_KEPT, Hop, Response, bad_certificate, broken, root_cause
 from ddg_worker.net.trust import Trust
 from ddg_worker.runtime.deadline import Deadline
 from ddg_worker.version import version
 
-_HOSTS_KEPT = 5
 _CHUNK_BYTES = 64 * 1024
-# Only a backstop, for systems on which shutting a socket does not wake a thread that is connecting.
+# Only a backstop for reads: it is the deadline that ends an exchange.
 _SOCKET_TIMEOUT = 3600.0
 
 
 class _Adapter(HTTPAdapter):
     def __init__(self, trust: Trust) -> None:
         self._trust = trust
-        super().__init__(pool_connections=_HOSTS_KEPT, pool_maxsize=1)
+        super().__init__(pool_connections=HOSTS_KEPT, pool_maxsize=1)
         self.poolmanager.pool_classes_by_scheme = POOL_CLASSES
 
     def proxy_manager_for(self, proxy: str, **kwargs: Any) -> Any:
@@ -43,12 +42,6 @@ class _Adapter(HTTPAdapter):
 class _Session(requests.Session):
     def get_redirect_target(self, resp: requests.Response) -> None:
         """None, or requests would read a redirect's whole body to prepare a hop that it never makes."""
-
-
-def _root_cause(error: BaseException) -> BaseException:
-    while not isinstance(error, ssl.SSLError) and (cause := error.__cause__ or error.__context__):
-        error = cause
-    return error
 
 
 class RequestsBackend:
@@ -78,7 +71,7 @@ class RequestsBackend:
                     # The server closed a kept connection just as we reused it. curl retries too.
                     self._exchange(hop, response)
         except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
-            cause = _root_cause(error)
+            cause = root_cause(error)
             if isinstance(cause, ssl.SSLCertVerificationError):
                 raise bad_certificate(hop.route, cause.verify_message) from error
             raise broken(hop.route, response, getattr(cause, "strerror", None) or str(cause)) from error

@@ -8,13 +8,16 @@ from ddg_worker.errors import BadSetting
 from ddg_worker.settings import Settings
 from ddg_worker.text import quoted
 
-_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
+CA_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
 
 
 class Trust:
     def __init__(self, settings: Settings) -> None:
         self.verify = settings.ssl_verify
-        named = [("DDG_CA_CERTS", settings.ca_certs), *((v, settings.environ.get(v, "")) for v in _VARIABLES)]
+        named = [
+            ("DDG_CA_CERTS", settings.ca_certs),
+            *((v, settings.environ.get(v, "")) for v in CA_VARIABLES),
+        ]
         self._variable, self._named = next(((v, path) for v, path in named if path.strip()), ("", ""))
         if self.verify and self._named and (settings.ca_certs or not os.path.exists(self._named)):
             self.context  # noqa: B018 - a file that cannot be loaded stops the start

@@ -42,6 +42,11 @@ class Domains(NamedTuple):
     def restrict(self) -> bool:
         return bool(self.allowed or self.blocked)
 
+    @property
+    def sites(self) -> list[str]:
+        """The allowed domains as an engine is told them: wide enough for all that `admit` accepts."""
+        return list(dict.fromkeys(domain.removeprefix("www.") for domain in self.allowed))
+
     def admit(self, url: str) -> bool:
         if not self.restrict:
             return True

@@ -39,7 +39,7 @@ def as_words(text: str, commands: str = r"!") -> str:
 
 def with_sites(text: str, query: Query, *, most_allowed: int = 10) -> str:
     """Add what `site:` operators fit. The results are filtered afterwards in any case."""
-    sites = list(dict.fromkeys(f"site:{domain.removeprefix('www.')}" for domain in query.domains.allowed))
+    sites = [f"site:{domain}" for domain in query.domains.sites]
     operators = [f"-site:{domain}" for domain in query.domains.blocked]
     if 0 < len(sites) <= most_allowed:
         operators.insert(0, sites[0] if len(sites) == 1 else f"({' OR '.join(sites)})")

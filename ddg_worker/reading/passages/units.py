@@ -86,9 +86,6 @@ class Units:
         block = self.blocks[unit]
         return range(self.block_firsts[block], self.block_firsts[block + 1])
 
-    def name_of(self, entry: int) -> range:
-        return range(self.entry_firsts[entry], self.entry_bodies[entry])
-
     def is_definition(self, entry: int) -> bool:
         return entry > 0 and self.roles[self.entry_firsts[entry]] == Role.TERM
 

@@ -3,13 +3,13 @@
 import re
 
 from ddg_worker.errors import Blocked, HTTPStatusError, WorkerError
+from ddg_worker.net.exchange import MAX_RETRY_AFTER
 from ddg_worker.searching.providers.keys import Key
 from ddg_worker.text import one_line
 
 # Only the start of a message is judged.
 _JUDGED_LENGTH = 1000
 _QUOTED_LENGTH = 200
-_LONGEST_WAIT = 86_400.0
 # Tavily's API has 432 and 433 for a plan's limits.
 _QUOTA_STATUSES = (402, 429, 432, 433)
 _STATUS = r"(^|error\W{0,3}|http |status\D{0,7})"
@@ -42,7 +42,7 @@ def quote(words: str, key: Key) -> str:
 
 def _used_up(words: str, retry_after: float | None) -> Blocked:
     if retry_after is None and (wait := _WAIT.search(words[:_JUDGED_LENGTH])):
-        retry_after = min(float(wait[1]) * _SECONDS.get((wait[2] or "").lower(), 1), _LONGEST_WAIT)
+        retry_after = min(float(wait[1]) * _SECONDS.get((wait[2] or "").lower(), 1), MAX_RETRY_AFTER)
     return Blocked("Its quota or rate limit is used up.", retry_after)
 
 

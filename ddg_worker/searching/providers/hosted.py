@@ -17,7 +17,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from ddg_worker.errors import AddressRefused, NetworkError, WorkerError
 from ddg_worker.net.client import Client
-from ddg_worker.net.exchange import Response, SizeLimit, bad_certificate, broken
+from ddg_worker.net.exchange import Response, SizeLimit, bad_certificate, broken, root_cause
 from ddg_worker.net.policy import Policy
 from ddg_worker.net.proxies import Proxy
 from ddg_worker.net.routes import CONNECT_PATIENCE, Route
@@ -27,6 +27,7 @@ from ddg_worker.searching.providers import complaints
 from ddg_worker.searching.providers.keys import Key
 from ddg_worker.searching.providers.link import MAX_REPLY_BYTES, Lost, Streams, mended, oversized, troubles
 from ddg_worker.searching.providers.recipe import Recipe
+from ddg_worker.text import cause_of
 from ddg_worker.version import version
 
 # Ending a session is a courtesy, which must not hold up the exit.
@@ -75,8 +76,7 @@ class Hosted:
             self._route = await self._pool.run(partial(self._router.route, self.url, self._policy))
         except AddressRefused as refusal:
             # Its own advice is about pages.
-            cause = str(refusal).partition(". ")[0]
-            raise AddressRefused(f"{cause} (its entry lacks allow_private = true).") from None
+            raise AddressRefused(f"{cause_of(refusal)} (its entry lacks allow_private = true).") from None
         self._route_expiry = anyio.current_time() + _ROUTE_LIFETIME
         return self._route
 
@@ -89,11 +89,8 @@ def _note(error: WorkerError) -> None:
 
 
 def _network_failure(error: BaseException, route: Route, head: Response, key: Key) -> NetworkError:
-    cause: BaseException | None = error
-    while cause:
-        if isinstance(cause, ssl.SSLCertVerificationError):
-            return bad_certificate(route, complaints.quote(cause.verify_message, key))
-        cause = cause.__cause__ or cause.__context__
+    if isinstance(cause := root_cause(error), ssl.SSLCertVerificationError):
+        return bad_certificate(route, complaints.quote(cause.verify_message, key))
     return broken(route, head, complaints.quote(str(error), key) or type(error).__name__)
 
 

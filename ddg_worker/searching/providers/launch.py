@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ddg_worker.errors import BadSetting
+from ddg_worker.net.trust import CA_VARIABLES
 from ddg_worker.searching.providers.keys import Key
 from ddg_worker.searching.providers.recipe import Recipe
 from ddg_worker.settings import Settings
@@ -13,7 +14,7 @@ from ddg_worker.text import quoted
 
 _BASICS = ("HOME", "LANG", "LC_ALL", "LOGNAME", "PATH", "SHELL", "TERM", "TMPDIR", "USER")
 _PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")
-_AUTHORITIES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "NODE_EXTRA_CA_CERTS")
+_AUTHORITIES = (*CA_VARIABLES, "NODE_EXTRA_CA_CERTS")
 
 
 class Launch(NamedTuple):

@@ -79,15 +79,14 @@ class Tool:
 
     def _hints(self, query: Query) -> Iterator[tuple[str, object]]:
         """The arguments without which a search is still right."""
-        recipe, (allowed, blocked) = self._recipe, query.domains
-        allowed = tuple(dict.fromkeys(domain.removeprefix("www.") for domain in allowed))
+        recipe, allowed, blocked = self._recipe, query.domains.sites, query.domains.blocked
         yield self._count_param, self._count(query)
         yield from _word(recipe.country, query.region.country.upper())
         yield recipe.language_param, _language(query.region)
-        yield from zip(self._domain_params, (list(allowed), list(blocked)), strict=True)
+        yield from zip(self._domain_params, (allowed, list(blocked)), strict=True)
         if len(allowed) <= _MOST_SIGNED_DOMAINS:
             # The two kinds cannot be mixed. Results are filtered afterwards in any case.
-            signed = list(allowed) or [f"-{domain}" for domain in blocked[:_MOST_SIGNED_DOMAINS]]
+            signed = allowed or [f"-{domain}" for domain in blocked[:_MOST_SIGNED_DOMAINS]]
             yield recipe.signed_domains_param, signed
 
     def _accepted(self, hints: Iterable[tuple[str, object]]) -> Iterator[tuple[str, object]]:
