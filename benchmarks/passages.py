@@ -16,15 +16,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from ddg_worker.reading.document import Document
 from ddg_worker.reading.passages import Index, answer
-from ddg_worker.reading.pdf import is_pdf, pdf_document
-from ddg_worker.reading.reader import read
-from ddg_worker.runtime.pdf_process import PdfReader
+from training.documents import read
 
 BUDGET = 2000
 QUESTIONS = Path(__file__).with_name("questions")
@@ -106,9 +103,6 @@ def _file(path: Path) -> Document:
 
 
 def _document(body: bytes, content_type: str) -> Document:
-    if is_pdf(body, content_type):
-        with closing(PdfReader()) as reader:
-            return pdf_document(*reader.extract(body, lambda: None))
     document = read(body, content_type, "https://example.com/")
     assert isinstance(document, Document)
     return document

@@ -19,10 +19,10 @@ from statistics import fmean, median
 import turbohtml
 
 from ddg_worker.errors import WorkerError
-from ddg_worker.reading import model
 from ddg_worker.reading.document import Document
-from ddg_worker.reading.reader import read
+from ddg_worker.reading.html.content import model
 from training import corpus, score
+from training.documents import read
 
 Extractor = Callable[[dict], str]
 

@@ -127,6 +127,7 @@ FETCH = (
         "main",
         "full",
         "outline",
+        "image",
     ),
     Parameter("links", "boolean", values.boolean, "Keep the target of every link."),
 )
@@ -143,9 +144,9 @@ def _read(parameters: Sequence[Parameter], given: Mapping[str, object]) -> dict[
             try:
                 read[parameter.name] = parameter.read(value)
             except ValueError as error:
-                raise BadArgument(f"{parameter.name} is {quoted(value)}: expected {error}.") from None
+                raise BadArgument(f"{parameter.name} is {quoted(value)}: expected {error}") from None
     if not read.get(required.name):
-        raise BadArgument(f"{required.name} is empty or missing. Call again with a {required.name}.")
+        raise BadArgument(f"{required.name} is empty or missing", f"Call again with a {required.name}.")
     return read
 
 

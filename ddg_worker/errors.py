@@ -1,4 +1,4 @@
-"""Every error that the package raises. Each message names the cause and what to do next.
+"""Every error that the package raises. Each has a `cause`, and `advice` on what to do next.
 
 WorkerError
 ├── BadSetting
@@ -13,13 +13,27 @@ WorkerError
 ├── Blocked
 ├── TooLarge
 ├── Unreadable
+│   ├── NeedsScripts
 │   └── Unrecognised
 └── SearchFailed
 """
 
 
 class WorkerError(Exception):
-    """The base of the tree."""
+    """The base of the tree. `cause` is a sentence without its full stop, and `advice` whole sentences."""
+
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(cause, advice)
+        self.cause, self.advice = cause, advice
+
+    def __str__(self) -> str:
+        return f"{self.cause}. {self.advice}".rstrip()
+
+    @property
+    def clause(self) -> str:
+        """The cause, to go inside another sentence."""
+        opening = self.cause.partition(" ")[0]
+        return self.cause if opening[1:] != opening[1:].lower() else self.cause[:1].lower() + self.cause[1:]
 
 
 class BadSetting(WorkerError):
@@ -33,8 +47,8 @@ class BadArgument(WorkerError):
 class Overloaded(WorkerError):
     """A rate limit or a full queue refused the call."""
 
-    def __init__(self, message: str, retry_after: float = 1.0) -> None:
-        super().__init__(message)
+    def __init__(self, cause: str, advice: str = "", *, retry_after: float = 1.0) -> None:
+        super().__init__(cause, advice)
         self.retry_after = retry_after
 
 
@@ -61,16 +75,16 @@ class CertificateError(NetworkError):
 class HTTPStatusError(WorkerError):
     """The server answered with an error status."""
 
-    def __init__(self, message: str, status: int = 0) -> None:
-        super().__init__(message)
+    def __init__(self, cause: str, advice: str = "", *, status: int = 0) -> None:
+        super().__init__(cause, advice)
         self.status = status
 
 
 class Blocked(WorkerError):
     """A site or an engine turned the request away as a robot's."""
 
-    def __init__(self, message: str, retry_after: float | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, cause: str, advice: str = "", *, retry_after: float | None = None) -> None:
+        super().__init__(cause, advice)
         self.retry_after = retry_after
 
 
@@ -82,11 +96,15 @@ class Unreadable(WorkerError):
     """A response arrived whole, but its type, markup or state gives no text."""
 
 
+class NeedsScripts(Unreadable):
+    """Only a script would write the page's content."""
+
+
 class Unrecognised(Unreadable):
     """An engine's reply holds neither results, a block notice nor its mark for an empty answer."""
 
-    def __init__(self, message: str, page: bytes = b"") -> None:
-        super().__init__(message)
+    def __init__(self, cause: str, advice: str = "", *, page: bytes = b"") -> None:
+        super().__init__(cause, advice)
         self.page = page
 
 

@@ -7,6 +7,7 @@ from ddg_worker.results import Page, SearchResult, SearchResults
 from ddg_worker.text import encodable, one_line
 
 _TITLE_LENGTH = 300
+_OPTIONAL_FIELDS = ("author", "published", "updated", "description")
 
 
 def search_reply(found: SearchResults, output_format: str) -> str:
@@ -25,13 +26,14 @@ def search_reply(found: SearchResults, output_format: str) -> str:
 
 def fetch_reply(page: Page, output_format: str) -> str:
     title = one_line(page.title, _TITLE_LENGTH)
+    known = {name: one_line(value) for name in _OPTIONAL_FIELDS if (value := getattr(page, name))}
     if output_format == "json":
         needs = [f"Offsets count with {page.offsets_need}"] if page.offsets_need else []
         return _json(
             {
                 "url": page.url,
                 "title": title,
-                **({"published": page.published} if page.published else {}),
+                **known,
                 "content": page.content,
                 "start_index": page.start_index,
                 "next_index": page.next_index,
@@ -40,8 +42,7 @@ def fetch_reply(page: Page, output_format: str) -> str:
             }
         )
     header = f"Title: {title or '(untitled)'}\nURL: {page.url}\n"
-    if page.published:
-        header += f"Published: {one_line(page.published)}\n"
+    header += "".join(f"{name.capitalize()}: {value}\n" for name, value in known.items())
     # Passages and outlines are defused as they are made, since they hold labels of the server's own.
     content = defuse(page.content) if page.form == "window" else page.content
     return _with_footer(f"{header}\n{content}", f"Content info: {_position(page)}", list(page.notes))

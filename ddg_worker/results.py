@@ -49,3 +49,9 @@ class Page:
     form: str = "window"
     # The arguments, such as "view=full", without which this reply's offsets point elsewhere.
     offsets_need: str = ""
+    author: str = ""
+    updated: str = ""
+    description: str = ""
+    # With view=image: the picture's bytes, and their media type.
+    image: bytes = b""
+    image_type: str = ""

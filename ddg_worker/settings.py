@@ -4,6 +4,7 @@ import ipaddress
 import os
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, Generic, TypeVar
 from urllib.parse import urlsplit
 
@@ -29,7 +30,10 @@ class Setting(Generic[T]):
         variable: str = "",
         is_list: bool = False,
         is_secret: bool = False,
+        follows: str = "",
     ) -> None:
+        """If only the setting that this one `follows` is given, this one takes the same value."""
+        self.follows = follows
         self.read, self.default, self.help = read, default, help
         self.variable, self.is_list, self.is_secret = variable, is_list, is_secret
 
@@ -47,10 +51,10 @@ class Setting(Generic[T]):
 
     def refuse(self, value: object, expected: object) -> BadSetting:
         if self.is_secret:
-            return BadSetting(f"{self.variable} cannot be used: expected {expected}.")
+            return BadSetting(f"{self.variable} cannot be used: expected {expected}")
         shown = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
         shown = re.sub(r"(?<=//)[^/]*@", "…@", shown)
-        return BadSetting(f"{self.variable} ({self.flag}) is {quoted(shown)}: expected {expected}.")
+        return BadSetting(f"{self.variable} ({self.flag}) is {quoted(shown)}: expected {expected}")
 
 
 def _between(least: float, most: float) -> Callable[[object], float]:
@@ -126,6 +130,28 @@ def _tool_name(value: object) -> str:
     return name
 
 
+def _contact(value: object) -> str:
+    if not re.fullmatch(r"[ -'*-\[\]-~]{0,200}", contact := values.text(value)):
+        raise ValueError("an email address or a URL, in ASCII and with no round brackets")
+    return contact
+
+
+def _browser(value: object) -> str:
+    """Nothing if it is off, or else `auto`, a program's name or its path."""
+    with suppress(ValueError):
+        return "auto" if values.boolean(value) else ""
+    named = values.text(value).strip("\"'")
+    return "auto" if named.lower() == "auto" else os.path.expanduser(named)
+
+
+def _languages(value: object) -> tuple[str, ...]:
+    # Tesseract itself joins them with plus signs.
+    names = values.words(",".join(values.items(value)).replace("+", ","))
+    if not all(re.fullmatch(r"\w+(/\w+)?", name, re.ASCII) for name in names):
+        raise ValueError("Tesseract's names for languages, such as eng,kor")
+    return names
+
+
 _RATE = _between(0.001, 10**12)
 _BURST = _whole(1, 10**12)
 _SIZE = _between(0.001, 4096)
@@ -164,14 +190,26 @@ class Settings:
 
     search_rpm = Setting(_RATE, "30", "queries a minute")
     search_burst = Setting(_BURST, "5", "queries allowed at once, on top of the rate")
-    fetch_rpm = Setting(_RATE, "20", "page downloads a minute")
-    fetch_burst = Setting(_BURST, "20", "page downloads allowed at once, on top of the rate")
+    fetch_rpm = Setting(_RATE, "200", "page downloads a minute")
+    fetch_burst = Setting(_BURST, "60", "page downloads allowed at once, on top of the rate")
+    fetch_host_rpm = Setting(_RATE, "20", "page downloads a minute from one host", follows="fetch_rpm")
+    fetch_host_burst = Setting(_BURST, "20", "page downloads at once from one host", follows="fetch_burst")
     workers = Setting(_whole(1, 1024), "16", "threads in the pool")
     timeout = Setting(_between(0.1, 3600), "25", "seconds for a whole call")
     cache_ttl = Setting(_between(0, 10**9), "300", "seconds that answers are kept; 0 turns the cache off")
     cache_mb = Setting(_between(0, 10**6), "64", "size of the cache; 0 turns it off")
     max_page_mb = Setting(_SIZE, "16", "largest page, after decompression")
-    max_pdf_mb = Setting(_SIZE, "64", "largest PDF, after decompression")
+    max_pdf_mb = Setting(_SIZE, "64", "largest PDF, Office file or picture, after decompression")
+
+    contact = Setting(_contact, "", "email address or URL for the User-Agent of APIs that ask for one")
+    site_rules = Setting(
+        values.boolean, "on", "reach some sites through their APIs; off asks only the URL given"
+    )
+    browser = Setting(_browser, "off", "render script-built pages: off, auto or the path of a Chromium")
+    browser_sandbox = Setting(values.boolean, "on", "run the browser in its sandbox, which root cannot")
+    ocr_languages = Setting(
+        _languages, "", "Tesseract's languages, such as eng,kor; turns OCR on", is_list=True
+    )
 
     allow_private_urls = Setting(values.boolean, "off", "let pages be fetched from any address")
     allow_networks = Setting(_networks, "", "private ranges that DNS answers may fall in", is_list=True)
@@ -188,11 +226,15 @@ class Settings:
 
     def __init__(self, *, environ: Mapping[str, str] | None = None, **given: object) -> None:
         if unknown := given.keys() - TABLE.keys():
-            raise BadSetting(f"There is no setting {quoted(min(unknown))}. Choose from {', '.join(TABLE)}.")
+            raise BadSetting(
+                f"There is no setting {quoted(min(unknown))}", f"Choose from {', '.join(TABLE)}."
+            )
         # Proxies, certificate files and providers' keys are read from this one snapshot too.
         self.environ = dict(os.environ if environ is None else environ)
         for name, setting in TABLE.items():
             sources = [given.get(name), self.environ.get(setting.variable)]
+            if setting.follows:
+                sources += [given.get(setting.follows), self.environ.get(TABLE[setting.follows].variable)]
             if name in ("host", "port") and self.transport == ("stdio",):
                 # Shells and platforms set HOST and PORT for reasons of their own.
                 sources.pop()

@@ -40,12 +40,6 @@ def quoted(value: object) -> str:
     return f"'{one_line(str(value), 100)}'"
 
 
-def cause_of(error: Exception) -> str:
-    """An error's first sentence, without its advice, to go inside another sentence."""
-    cause = str(error).partition(". ")[0].rstrip(".")
-    return cause if cause[:2].isupper() else cause[:1].lower() + cause[1:]
-
-
 def seconds(duration: float) -> str:
     """A time to wait, rounded up so that obeying it is enough."""
     return f"{max(1, math.ceil(duration))} s"

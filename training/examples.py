@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ddg_worker.reading.page import parse
-from ddg_worker.reading.regions import Regions
-from ddg_worker.reading.units import Units, group
-from ddg_worker.reading.words import Words, gather
+from ddg_worker.reading.html.content.groups import Units, group
+from ddg_worker.reading.html.content.regions import Regions
+from ddg_worker.reading.html.content.tokens import Words, gather
+from ddg_worker.reading.html.parsing import parse
 from training import corpus, labels
 
 # Only these sets are trained on. Those with few pages or few labels would hardly count unweighted.
@@ -61,7 +61,7 @@ def example(record: dict) -> Example | None:
     return Example(
         record["site"],
         record["type"],
-        page.title,
+        page.metadata.title,
         units,
         Regions(units),
         words,

@@ -3,7 +3,7 @@
 import lightgbm
 import numpy as np
 
-from ddg_worker.reading.forest import TESTS, Forest, Tree
+from ddg_worker.reading.html.content.forest import TESTS, Forest, Tree
 
 TREES = 240
 PARAMETERS = {

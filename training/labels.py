@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from math import nan
 
-from ddg_worker.reading.page import Page
-from ddg_worker.reading.units import Units
+from ddg_worker.reading.html.content.groups import Units
+from ddg_worker.reading.html.parsing import Page
 from training.score import strip_markdown
 
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+")

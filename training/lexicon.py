@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from ddg_worker.reading.lexicon import KINDS, PAGE_TAGS, Lexicon, page_words
+from ddg_worker.reading.html.content.lexicon import KINDS, PAGE_TAGS, Lexicon, page_words
 from training.examples import Example
 
 # A word must occur on this many sites, so that the model learns nothing about any one of them.

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ddg_worker.reading import model
-from ddg_worker.reading.features import measure
+from ddg_worker.reading.html.content import model
+from ddg_worker.reading.html.content.features import measure
 from training import corpus, forest
 from training.examples import Example, labelled
 from training.lexicon import WordCounts

@@ -8,6 +8,7 @@ from pathlib import Path
 from ddg_worker import replies
 from ddg_worker.cli import terminal
 from ddg_worker.cli.options import Invocation
+from ddg_worker.service import Service
 from ddg_worker.settings import Settings
 from ddg_worker.worker import Worker
 
@@ -42,7 +43,7 @@ def run_command(invocation: Invocation, settings: Settings) -> int:
 
             text, status = examine(worker, given.get("save"))
         elif saved := _saved_file(subject):
-            page = worker.call(worker.run_fetch, given | {"url": f"#{saved[1]}"}, saved[0])
+            page = worker.call(Service.fetch, given | {"url": f"#{saved[1]}"}, saved[0])
             text = replies.fetch_reply(page, form)
         else:
             text = replies.fetch_reply(worker.fetch(subject, **given), form)

@@ -15,8 +15,9 @@ from ddg_worker.errors import (
     WorkerError,
 )
 from ddg_worker.searching.checkup import Checkup
+from ddg_worker.service import Service
 from ddg_worker.settings import TABLE
-from ddg_worker.text import cause_of, one_line, quoted
+from ddg_worker.text import one_line, quoted
 from ddg_worker.version import version
 from ddg_worker.worker import Worker
 
@@ -46,7 +47,7 @@ def _save(page: bytes, folder: str, engine: str) -> str:
         path.write_bytes(page)
     except OSError as error:
         raise WorkerError(
-            f"Cannot write {quoted(path)}: {error.strerror}. Give --save another folder."
+            f"Cannot write {quoted(path)}: {error.strerror}", "Give --save another folder."
         ) from error
     return f"Saved as {path}. It may show your address or location, so read it before you share it."
 
@@ -59,7 +60,7 @@ def _finding(checkup: Checkup, folder: str | None) -> dict[str, Any]:
         status, detail, advice = "fine", f"{checkup.results} results", ""
     else:
         status, advice = next(verdict[1:] for verdict in _VERDICTS if isinstance(error, verdict[0]))
-        detail = one_line(cause_of(error)) or "it did not answer in time"
+        detail = one_line(error.clause) or "it did not answer in time"
         if checkup.is_paid and isinstance(error, Blocked):
             advice = "Wait, or check the account's plan and quota."
         if folder and isinstance(error, Unrecognised):
@@ -75,7 +76,7 @@ def _finding(checkup: Checkup, folder: str | None) -> dict[str, Any]:
 
 
 def _network(worker: Worker, checkups: list[Checkup]) -> list[str]:
-    proxies, trust = worker.client.router.proxies.by_scheme, worker.client.trust
+    proxies, trust = worker.service.client.router.proxies.by_scheme, worker.service.client.trust
     lines = [f"Proxy for {scheme}: {repr(proxy) if proxy else 'none'}" for scheme, proxy in proxies.items()]
     lines.append(f"Certificate authorities: {trust.path if trust.verify else 'not checked'}")
     refusals = [checkup.page_refusal for checkup in checkups if checkup.page_refusal]
@@ -87,7 +88,7 @@ def _network(worker: Worker, checkups: list[Checkup]) -> list[str]:
 def examine(worker: Worker, save_folder: str | None) -> tuple[str, int]:
     """The report, and the exit status: 0 if search works."""
     settings = worker.settings
-    checkups = worker.call(worker.check_engines)
+    checkups = worker.call(Service.check_engines)
     findings = [_finding(checkup, save_folder) for checkup in checkups]
     needed = [checkup for checkup in checkups if checkup.is_general] or checkups
     works = any(not (checkup.error or checkup.skipped) for checkup in needed)

@@ -60,7 +60,7 @@ def _run(invocation: options.Invocation) -> int:
     if settings.transport == ("stdio",):
         if given.keys() & {"host", "port"}:
             raise BadSetting(
-                "--host and --port need --transport streamable-http or sse; stdio has no address."
+                "--host and --port need --transport streamable-http or sse; stdio has no address"
             )
         if sys.stdin.isatty():
             terminal.show(_WAITING, sys.stderr)

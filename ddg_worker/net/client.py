@@ -44,15 +44,21 @@ class Visit:
     cookies: Mapping[str, str] = field(default_factory=dict)
     # A redirect that is not followed is returned as it is.
     follows: Callable[[urls.Url], bool] = lambda _: True
+    # Sent as a page's script would send it, rather than as a typed address or a form.
+    from_script: bool = False
     redirects: int = 0
+    responses: int = 0
+    # Whether any hop carried a cookie.
+    sent_cookie: bool = False
 
     def move(self, target: urls.Url) -> None:
         self.redirects += 1
         if self.redirects > MAX_REDIRECTS:
             raise NetworkError(
-                f"{self.url.host} redirects in a loop, or over {MAX_REDIRECTS} times. Use another source."
+                f"{self.url.host} redirects in a loop, or over {MAX_REDIRECTS} times", "Use another source."
             )
-        self.url = target
+        # RFC 9110, 10.2.2: a target with no fragment inherits ours.
+        self.url = target._replace(fragment=target.fragment or self.url.fragment)
 
 
 class _Sessions(threading.local):
@@ -122,7 +128,7 @@ class Client:
         session = self.prepare(backend, visit.policy, proxied=route.proxy is not None)
         headers = dict(visit.headers)
         if cookies := visit.jar.header(visit.url, visit.cookies):
-            headers["Cookie"] = cookies
+            headers["Cookie"], visit.sent_cookie = cookies, True
         response = Response(visit.url, visit.limit_of, deadline.check)
         try:
             session.send(Hop(route, headers, visit.form), response, deadline)
@@ -131,5 +137,6 @@ class Client:
             raise
         # A response that the deadline cut off can look complete.
         deadline.check()
+        visit.responses += 1
         visit.jar.store(response, visit.cookies)
         return response

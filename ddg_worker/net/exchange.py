@@ -103,11 +103,14 @@ class Response:
     def header(self, name: str) -> str:
         return next((value for key, value in self.headers if key == name), "")
 
+    def url_header(self, name: str) -> str:
+        """A header that holds a URL, with raw bytes percent-encoded as browsers do."""
+        return re.sub("[\x80-\xff]", lambda match: f"%{ord(match[0]):02X}", self.header(name))
+
     @property
     def location(self) -> str:
-        """Where a redirect leads, with raw bytes percent-encoded as browsers do."""
-        target = self.header("location") if self.status in _REDIRECTS else ""
-        return re.sub("[\x80-\xff]", lambda match: f"%{ord(match[0]):02X}", target)
+        """Where a redirect leads."""
+        return self.url_header("location") if self.status in _REDIRECTS else ""
 
     @property
     def retry_after(self) -> float | None:
@@ -135,7 +138,7 @@ class Backend(Protocol):
 
 def too_large(limit: SizeLimit) -> TooLarge:
     return TooLarge(
-        f"The content is too large: over the limit of {limit.size / 2**20:.4g} MB. {limit.advice}"
+        f"The content is too large: over the limit of {limit.size / 2**20:.4g} MB", f"{limit.advice}"
     )
 
 
@@ -148,8 +151,8 @@ def root_cause(error: BaseException) -> BaseException:
 
 def bad_certificate(route: Route, detail: str) -> CertificateError:
     return CertificateError(
-        f"The TLS certificate of {route.url.host} is not trusted ({one_line(detail, 120)}). "
-        "Use another source; for a private CA or an inspecting proxy, the operator can set DDG_CA_CERTS."
+        f"The TLS certificate of {route.url.host} is not trusted ({one_line(detail, 120)})",
+        "Use another source; for a private CA or an inspecting proxy, the operator can set DDG_CA_CERTS.",
     )
 
 
@@ -158,11 +161,11 @@ def broken(route: Route, response: Response, detail: str) -> NetworkError:
         return _cut_off(route.url, detail)
     by_proxy = f" through the proxy {route.proxy!r}" if route.proxy else ""
     return NetworkError(
-        f"The connection to {route.url.host}{by_proxy} failed ({one_line(detail, 120)}). {_RETRY}"
+        f"The connection to {route.url.host}{by_proxy} failed ({one_line(detail, 120)})", _RETRY
     )
 
 
 def _cut_off(url: Url, detail: str) -> NetworkError:
     return NetworkError(
-        f"The response from {url.host} was cut off or damaged ({one_line(detail, 120)}). {_RETRY}"
+        f"The response from {url.host} was cut off or damaged ({one_line(detail, 120)})", _RETRY
     )

@@ -48,9 +48,9 @@ class Policy(NamedTuple):
             return
         if url.address is not None:
             if not is_public(url.address):
-                raise AddressRefused(f"{url.host} is refused: it is not a public address. {_PRIVATE_ADVICE}")
+                raise AddressRefused(f"{url.host} is refused: it is not a public address", _PRIVATE_ADVICE)
         elif "." not in url.host.rstrip(".") or any(within(url.host, name) for name in _LOCAL_DOMAINS):
-            raise AddressRefused(f"{url.host} is refused: it is a local, private name. {_PRIVATE_ADVICE}")
+            raise AddressRefused(f"{url.host} is refused: it is a local, private name", _PRIVATE_ADVICE)
 
     def check_answers(self, host: str, answers: Iterable[Address]) -> None:
         """Refuse the name if any one of its answers is not allowed."""
@@ -62,11 +62,12 @@ class Policy(NamedTuple):
             if address in _FAKE_IP:
                 raise AddressRefused(
                     f"{host} is refused: it resolves to {address}, in the range that fake-IP proxies "
-                    f"(Clash, sing-box, Surge) answer from. Behind one, set DDG_ALLOW_NETWORKS={_FAKE_IP}."
+                    f"(Clash, sing-box, Surge) answer from",
+                    f"Behind one, set DDG_ALLOW_NETWORKS={_FAKE_IP}.",
                 )
             raise AddressRefused(
-                f"{host} is refused: it resolves to a private or reserved address. "
-                "Use a public URL, or have the operator list that range in DDG_ALLOW_NETWORKS."
+                f"{host} is refused: it resolves to a private or reserved address",
+                "Use a public URL, or have the operator list that range in DDG_ALLOW_NETWORKS.",
             )
 
 

@@ -58,9 +58,7 @@ def _read_proxy(environ: Mapping[str, str], name: str) -> Proxy | None:
         default_port = _DEFAULT_PORTS[scheme]
         if parts.hostname:
             return Proxy(scheme, parts.hostname, parts.port or default_port, parts.netloc.rpartition("@")[0])
-    raise BadSetting(
-        f"{name} is not a proxy's URL: expected a host after one of {', '.join(_DEFAULT_PORTS)}."
-    )
+    raise BadSetting(f"{name} is not a proxy's URL: expected a host after one of {', '.join(_DEFAULT_PORTS)}")
 
 
 def _exempts(entry: str, url: Url) -> bool:

@@ -29,14 +29,14 @@ class Resolver:
             woken.wait(patience)
         deadline.check()
         if not lookup.done():
-            raise DNSError(f"DNS gave no answer for {host} in {patience:g} s. Try again later.")
+            raise DNSError(f"DNS gave no answer for {host} in {patience:g} s", "Try again later.")
         if not lookup.result():
-            raise DNSError(f"DNS could not resolve {host}. Check the name's spelling and the network.")
+            raise DNSError(f"DNS could not resolve {host}", "Check the name's spelling and the network.")
         return lookup.result()
 
     def _start(self, host: str) -> Future[tuple[Address, ...]]:
         if len(self._outstanding) >= _MAX_OUTSTANDING:
-            raise DNSError(f"DNS is not answering, so {host} was not looked up. Try again later.")
+            raise DNSError(f"DNS is not answering, so {host} was not looked up", "Try again later.")
         lookup = self._outstanding[host] = Future()
         threading.Thread(target=self._look_up, args=(host, lookup), name="ddg-dns", daemon=True).start()
         return lookup

@@ -60,8 +60,9 @@ class Router:
             if policy.allow_private or self._trust_proxy_dns:
                 return ()
             raise DNSError(
-                f"DNS could not resolve {host} here, so its address cannot be checked. Check the spelling. "
-                "If only the proxy resolves names, and guards private addresses, set DDG_TRUST_PROXY_DNS=1."
+                f"DNS could not resolve {host} here, so its address cannot be checked",
+                "Check the spelling. "
+                "If only the proxy resolves names, and guards private addresses, set DDG_TRUST_PROXY_DNS=1.",
             ) from error
 
     def _locate(self, proxy: Proxy, deadline: Deadline) -> tuple[Address, ...]:
@@ -71,5 +72,5 @@ class Router:
             return self._resolver.resolve(proxy.host, deadline, _DNS_PATIENCE)
         except DNSError as error:
             raise DNSError(
-                f"DNS could not resolve the proxy {proxy!r}. Check the proxy variables."
+                f"DNS could not resolve the proxy {proxy!r}", "Check the proxy variables."
             ) from error

@@ -45,8 +45,6 @@ class Trust:
         try:
             context.load_verify_locations(**{"capath" if os.path.isdir(self.path) else "cafile": self.path})
         except OSError as error:
-            message = (
-                f"{self._variable} is {quoted(self.path)}: expected a readable PEM file of certificates."
-            )
+            message = f"{self._variable} is {quoted(self.path)}: expected a readable PEM file of certificates"
             raise BadSetting(message) from error
         return context

@@ -11,13 +11,10 @@ Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 
 MAX_URL_LENGTH = 8192
 
-# In "example.com:8080/a" the colon starts a port.
-_SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _AUTHORITY = re.compile(r"https?://([^/?#]*)", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")
 _STRAY_PERCENT = re.compile(r"%(?![0-9a-fA-F]{2})")
-_WRAPPERS = ("<>", '""', "''", "``", "“”")
 
 
 class Url(NamedTuple):
@@ -31,7 +28,7 @@ class Url(NamedTuple):
 
 def _refuse(text: str, why: str) -> AddressRefused:
     shown = quoted(re.sub(r"^(\w+:/*)?[^/]*@", r"\1…@", text[:300]))
-    return AddressRefused(f"The URL {shown} is refused: {why}. Pass one like https://example.com/page.")
+    return AddressRefused(f"The URL {shown} is refused: {why}", "Pass one like https://example.com/page.")
 
 
 def parse(text: str) -> Url:
@@ -65,13 +62,6 @@ def parse(text: str) -> Url:
     href = _STRAY_PERCENT.sub("%25", href)
     port = int(url.port or (443 if scheme == "https" else 80))
     return Url(href, scheme, host, port, fragment, None if is_name else ipaddress.ip_address(host))
-
-
-def parse_typed(text: str) -> Url:
-    """Parse a URL as a person or a model writes it: perhaps quoted, perhaps with no scheme."""
-    if text[:1] + text[-1:] in _WRAPPERS:
-        text = text[1:-1].strip()
-    return parse(text if _SCHEME.match(text) else f"https://{text}")
 
 
 def join(base: Url, reference: str) -> Url:

@@ -3,17 +3,18 @@
 import logging
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 import anyio
 
 from ddg_worker.errors import Overloaded, WorkerError
 from ddg_worker.net import urls
-from ddg_worker.pages.library import Library, View
+from ddg_worker.pages.open_page import OpenPage
+from ddg_worker.pages.parser import Parser
 from ddg_worker.reading.passages import Index, answer_across
 from ddg_worker.results import SearchResult
-from ddg_worker.text import cause_of, one_line
+from ddg_worker.text import one_line
 
 _log = logging.getLogger(__name__)
 
@@ -25,7 +26,12 @@ _OPERATOR = re.compile(r"(?<!\S)\(?-?(site|filetype|inurl):\S+")
 
 
 async def cite(
-    library: Library, results: Sequence[SearchResult], query: str, max_length: int, end: float
+    open_page: Callable[[urls.Url], Awaitable[OpenPage]],
+    parser: Parser,
+    results: Sequence[SearchResult],
+    query: str,
+    max_length: int,
+    end: float,
 ) -> list[SearchResult]:
     """Each result, with its passages or the reason that it has none. Never fails, and ends by `end`."""
     indexes: dict[int, Index] = {}
@@ -33,10 +39,10 @@ async def cite(
 
     async def read(position: int) -> None:
         try:
-            source = await library.download(urls.parse(results[position].url), None, View(), extra=True)
-            indexes[position] = await library.index(source, View(), await library.document(source, View()))
+            page = await open_page(urls.parse(results[position].url))
+            indexes[position] = await page.derived(Index)
         except WorkerError as error:
-            reasons[position] = one_line(cause_of(error), _REASON_LENGTH)
+            reasons[position] = one_line(error.clause, _REASON_LENGTH)
         except Exception:
             _log.exception("Reading a result failed")
             reasons[position] = "an internal error occurred"
@@ -52,12 +58,12 @@ async def cite(
     with anyio.move_on_after(end - time.monotonic()):
         try:
             passages = (
-                await library.compute(0, lambda _: answer_across(pages, words, max_length)) if pages else []
+                await parser.compute(0, lambda _: answer_across(pages, words, max_length)) if pages else []
             )
             chosen = dict(zip(positions, passages, strict=True))
             reasons |= dict.fromkeys(positions, "it was read, but has none of the best matches for the query")
         except Overloaded as error:
-            reasons |= dict.fromkeys(positions, cause_of(error))
+            reasons |= dict.fromkeys(positions, error.clause)
     return [
         replace(result, passages=tuple(chosen[i])) if chosen.get(i) else replace(result, unread=reasons[i])
         for i, result in enumerate(results)

@@ -16,7 +16,7 @@ class TokenBucket:
     def __init__(
         self, per_minute: float, burst: int, *, name: str, clock: Callable[[], float] = time.monotonic
     ) -> None:
-        self._rate, self._burst, self._name, self._clock = per_minute / 60, burst, name, clock
+        self._rate, self._burst, self.name, self._clock = per_minute / 60, burst, name, clock
         self._lock = threading.Lock()
         self._tokens = float(burst)
         self._counted_at = clock()
@@ -47,6 +47,12 @@ class TokenBucket:
             self._tokens -= 1
             return True
 
+    def give_back(self) -> None:
+        """Return a token for which nothing was sent."""
+        with self._lock:
+            self._delay()
+            self._tokens = min(self._burst, self._tokens + 1)
+
     async def take(self, by: float, *, extra: bool = False) -> float:
         """Wait for a token that is due `by` that time, and return the seconds waited.
 
@@ -57,10 +63,18 @@ class TokenBucket:
             while not self.take_spare():
                 await anyio.sleep(self.delay(by - self._clock()))
         elif delay := self.reserve(by - start):
-            await anyio.sleep(delay)
+            try:
+                await anyio.sleep(delay)
+            except BaseException:
+                self.give_back()
+                raise
         return self._clock() - start
 
     def _bearable(self, delay: float, max_wait: float) -> float:
         if delay > max(0.0, max_wait):
-            raise Overloaded(f"The rate limit for {self._name} is used up. Retry in {seconds(delay)}.", delay)
+            raise Overloaded(
+                f"The rate limit for {self.name} is used up",
+                f"Retry in {seconds(delay)}.",
+                retry_after=delay,
+            )
         return delay

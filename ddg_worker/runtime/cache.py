@@ -48,8 +48,17 @@ class Cache:
         """Whether `get` would start no new job."""
         return key in self._kept or key in self._flights
 
+    def has_room_for(self, *sizes: int) -> bool:
+        """Whether entries of these sizes could all be kept at once."""
+        return sum(sizes) + len(sizes) * _BYTES_PER_ENTRY <= self._kept.maxsize
+
+    def peek(self, key: Hashable) -> Any:
+        """What is kept under `key`, or None."""
+        return self._kept.get(key)
+
     def put(self, key: Hashable, value: Sized) -> None:
-        if value.size + _BYTES_PER_ENTRY <= self._kept.maxsize:
+        """Keep `value` for the whole TTL from now."""
+        if self.has_room_for(value.size):
             self._kept[key] = value
 
     async def get(

@@ -31,7 +31,7 @@ class Deadline:
 
     def check(self) -> None:
         if self.expired:
-            raise TimedOut("The call ran out of time or was cancelled.")
+            raise TimedOut("The call ran out of time or was cancelled")
 
     @contextmanager
     def interrupting(self, interrupt: Callable[[], object]) -> Iterator[None]:

@@ -1,57 +1,22 @@
-"""The bounded pool of threads that do all blocking work, and the lanes that share it out."""
+"""The bounded pool of threads that do all blocking work."""
 
 import asyncio
 import queue
 import threading
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from typing import TypeVar
 
 import anyio
 
-from ddg_worker.errors import Overloaded
 from ddg_worker.runtime.deadline import Deadline
-from ddg_worker.text import seconds
+from ddg_worker.runtime.lanes import Lane
 
 T = TypeVar("T")
 _Inbox = queue.SimpleQueue[Callable[[], None] | None]
 
 _WAITERS_PER_THREAD = 8
-_RETRY_AFTER = 5.0
-
-
-class Lane:
-    """Lets a few callers through at a time, and refuses new ones once its queue is full."""
-
-    def __init__(self, width: int, max_waiting: int) -> None:
-        self._free = anyio.Semaphore(width, fast_acquire=True)
-        self._max_waiting = max_waiting
-        self.waiting = 0
-
-    def check_room(self) -> None:
-        if self.waiting >= self._max_waiting:
-            message = f"The server is busy and its queue is full. Retry in {seconds(_RETRY_AFTER)}."
-            raise Overloaded(message, _RETRY_AFTER)
-
-    async def enter(self) -> None:
-        self.check_room()
-        self.waiting += 1
-        try:
-            await self._free.acquire()
-        finally:
-            self.waiting -= 1
-
-    def leave(self) -> None:
-        self._free.release()
-
-    @asynccontextmanager
-    async def place(self) -> AsyncIterator[None]:
-        await self.enter()
-        try:
-            yield
-        finally:
-            self.leave()
 
 
 class Pool:

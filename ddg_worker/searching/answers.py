@@ -66,17 +66,22 @@ def failure(query: Query, passed_over: Mapping[Station, str], busy_for: Sequence
     able = [station for station in passed_over if not station.traits.lacks(query)]
     if not able:
         filters = "time_range or news, or ask the operator about DDG_ENGINES and DDG_SAFE_SEARCH"
-        return SearchFailed(f"No listed engine can honour this search's filters: {reasons}. Drop {filters}.")
+        return SearchFailed(
+            f"No listed engine can honour this search's filters: {reasons}", f"Drop {filters}."
+        )
     if busy_for:
         return Overloaded(
-            f"The rate limit is used up: {reasons}. Retry in {seconds(min(busy_for))}.", min(busy_for)
+            f"The rate limit is used up: {reasons}",
+            f"Retry in {seconds(min(busy_for))}.",
+            retry_after=min(busy_for),
         )
     general = [station for station in able if not station.traits.encyclopedia]
     if not general and all(station.health.available for station in able):
         advice = "Only encyclopedias could be asked: try a topic's name, or add a web engine to DDG_ENGINES."
-        return SearchFailed(f"No engine could answer: {reasons}. {advice}")
+        return SearchFailed(f"No engine could answer: {reasons}", advice)
     wait = min(station.health.rest_left or _RETRY_AFTER_FAILURE for station in general or able)
     return SearchFailed(
-        f"No engine could answer: {reasons}. The query is not at fault, so rephrasing will not help. "
-        f"Try again in {seconds(wait)}; if it persists, the operator can run `ddg-worker doctor`."
+        f"No engine could answer: {reasons}",
+        f"The query is not at fault, so rephrasing will not help. "
+        f"Try again in {seconds(wait)}; if it persists, the operator can run `ddg-worker doctor`.",
     )

@@ -15,7 +15,7 @@ def _domain(parameter: str, typed: str) -> str:
         return urls.parse(f"https://{bare}").host.rstrip(".")
     except AddressRefused:
         raise BadArgument(
-            f"{parameter} holds {quoted(typed)}: expected domains such as example.com."
+            f"{parameter} holds {quoted(typed)}: expected domains such as example.com"
         ) from None
 
 
@@ -35,7 +35,7 @@ class Domains(NamedTuple):
             tuple(sorted({_domain("blocked_domains", typed) for typed in blocked})),
         )
         if domains.allowed and all(_matches(domain, domains.blocked) for domain in domains.allowed):
-            raise BadArgument("blocked_domains covers every one of allowed_domains. Drop one or the other.")
+            raise BadArgument("blocked_domains covers every one of allowed_domains", "Drop one or the other.")
         return domains
 
     @property

@@ -55,7 +55,7 @@ async def fill(
         with anyio.move_on_after(end - time.monotonic()):
             await further.run(start_by, extra=extra)
         if further.listing is None:
-            why = describe(further.error or TimedOut(), station.traits)
+            why = describe(further.error or TimedOut("It did not answer in time"), station.traits)
             why = why if further.error else station.standing() or why
             shortfall = f"A further page could not be read, so there are fewer results: {station.name} {why}"
             answer = answer._replace(shortfall=shortfall, is_partial=True)

@@ -103,3 +103,14 @@ def parse_region(text: str) -> Region:
     if region := max(filter(None, readings), key=_likelihood, default=None):
         return region
     raise ValueError("a country and a language, such as us-en, kr-kr or de-DE, or wt-wt for no region")
+
+
+def accept_language(region: Region) -> dict[str, str]:
+    """The header that asks for pages in the region's language, as a browser set to it would."""
+    country, language, _ = region
+    if not language:
+        return {}
+    names = [f"{language}-{country.upper()}"] * bool(country) + [language] + ["en"] * (language != "en")
+    return {
+        "Accept-Language": ",".join(f"{name};q=0.{10 - n}" if n else name for n, name in enumerate(names))
+    }

@@ -76,15 +76,19 @@ class Reply:
         raise self.failure()
 
     def block(self) -> Blocked:
-        return Blocked(f"It turned the request away (HTTP {self.status}).", self._response.retry_after)
+        return Blocked(
+            f"It turned the request away (HTTP {self.status})", retry_after=self._response.retry_after
+        )
 
     def failure(self) -> Exception:
         """What a reply that the parser could not use amounts to."""
         if self.status in _BLOCK_STATUSES or (self.status >= 400 and self._response.retry_after is not None):
             return self.block()
         if self.status != 200:
-            return HTTPStatusError(f"It answered HTTP {self.status}.", self.status)
-        return Unrecognised("Its reply has no results, and no sign of a block or an empty answer.", self.body)
+            return HTTPStatusError(f"It answered HTTP {self.status}", status=self.status)
+        return Unrecognised(
+            "Its reply has no results, and no sign of a block or an empty answer", page=self.body
+        )
 
 
 class Site(NamedTuple):

@@ -31,7 +31,7 @@ def parse_page(body: bytes, check: Callable[[], None]) -> BeautifulSoup:
     if any(
         run[0].count(b" ") + run[0].count(b"=") > _MAX_TAG_BYTES // 10 for run in _ENDLESS_TAG.finditer(slim)
     ):
-        raise Unrecognised("Its reply is not a page of results.", body)
+        raise Unrecognised("Its reply is not a page of results", page=body)
     return _CheckedSoup(slim.decode(errors="replace"), check)
 
 
@@ -44,5 +44,5 @@ class _CheckedSoup(BeautifulSoup):
         self._check()
         self._elements += 1
         if self._elements > _MAX_ELEMENTS:
-            raise Unrecognised("Its reply has far more markup than a page of results.")
+            raise Unrecognised("Its reply has far more markup than a page of results")
         return super().new_tag(*args, **kwargs)

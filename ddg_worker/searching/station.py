@@ -13,7 +13,7 @@ from ddg_worker.runtime.bucket import TokenBucket
 from ddg_worker.runtime.notifier import Notifier, outcome_name
 from ddg_worker.searching.engine import Engine, Listing, Query, Traits
 from ddg_worker.searching.health import Health, Ticket
-from ddg_worker.text import cause_of, seconds
+from ddg_worker.text import seconds
 
 _log = logging.getLogger(__name__)
 
@@ -40,14 +40,14 @@ class Station:
 def describe(error: WorkerError, traits: Traits) -> str:
     """A failure as the predicate of a sentence whose subject is the engine."""
     if isinstance(error, Blocked):
-        return f"is blocked: {cause_of(error)}" if traits.paid else "is blocked"
+        return f"is blocked: {error.clause}" if traits.paid else "is blocked"
     if isinstance(error, Unrecognised):
         return "sent an unrecognised reply"
     if isinstance(error, TimedOut):
         return "timed out without answering"
     if isinstance(error, Overloaded):
         return "has too many searches waiting"
-    return f"failed: {cause_of(error)}"
+    return f"failed: {error.clause}"
 
 
 class _Resting(Exception):
@@ -78,7 +78,7 @@ class Attempt:
             self._dropped = True
             self._scope.cancel()
             if silent:
-                self.error = TimedOut()
+                self.error = TimedOut("It did not answer in time")
             self._settle()
 
     async def run(
@@ -111,12 +111,12 @@ class Attempt:
             except Exception:
                 # One engine's fault must not end the search, or the task group that all calls share.
                 _log.exception("Asking %s failed", station.name)
-                self.error = WorkerError("An internal error occurred.")
+                self.error = WorkerError("An internal error occurred")
             finally:
                 station.queued.discard(self)
         if not self._dropped:
             if self._scope.cancelled_caught:
-                self.error = TimedOut()
+                self.error = TimedOut("It did not answer in time")
             self._settle()
         on_change()
 

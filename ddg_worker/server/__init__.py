@@ -1,1 +1,1 @@
-"""Serves a `Worker` over MCP."""
+"""Serves a `Service` over MCP."""

@@ -37,14 +37,14 @@ def listen(settings: Settings) -> socket.socket:
         listener = socket.create_server((host, settings.port), family=family, dualstack_ipv6=host == "::")
     except (OSError, ValueError, TypeError) as error:
         where = f"HOST {quoted(settings.host)}, PORT {settings.port}"
-        raise BadSetting(f"Cannot listen on {where}: {error}. Choose another HOST or PORT.") from error
+        raise BadSetting(f"Cannot listen on {where}: {error}", "Choose another HOST or PORT.") from error
     # Inherited by each connection. Without it, a reply's body waits for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
 
 async def serve_http(metrics: Metrics, listener: socket.socket, tools: ToolServer) -> None:
-    settings, routes = tools.worker.settings, Routes(tools, metrics)
+    settings, routes = tools.service.settings, Routes(tools, metrics)
     config = uvicorn.Config(
         routes,
         lifespan="off",

@@ -5,7 +5,7 @@ from functools import partial
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from ddg_worker.runtime.notifier import Call, Notifier
-from ddg_worker.worker import Worker
+from ddg_worker.service import Service
 
 _SECONDS = (0.005, 0.025, 0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 30)
 
@@ -29,13 +29,13 @@ class Metrics(Notifier):
         )
         self._misses = counter("cache_misses", "Queries and URLs that needed a job of their own", ["tool"])
 
-    def watch(self, worker: Worker) -> None:
+    def watch(self, service: Service) -> None:
         gauge = partial(Gauge, namespace="ddg", registry=self.registry)
-        gauge("queue_depth", "Jobs waiting for a thread").set_function(lambda: worker.pool.waiting)
-        gauge("busy_threads", "Threads at work").set_function(lambda: worker.pool.busy)
-        gauge("cache_bytes", "Size of the cache").set_function(lambda: worker.cache.size)
+        gauge("queue_depth", "Jobs waiting for a thread").set_function(lambda: service.pool.waiting)
+        gauge("busy_threads", "Threads at work").set_function(lambda: service.pool.busy)
+        gauge("cache_bytes", "Size of the cache").set_function(lambda: service.cache.size)
         rest = gauge("engine_rest_seconds", "Time until a resting engine is tried again", ["engine"])
-        for station in worker.stations:
+        for station in service.stations:
             rest.labels(station.name).set_function(partial(getattr, station.health, "rest_left"))
 
     def call_ended(self, call: Call, duration: float) -> None:

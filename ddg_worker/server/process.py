@@ -10,8 +10,8 @@ from functools import partial
 import anyio
 
 from ddg_worker.server.tools import ToolServer
+from ddg_worker.service import Service
 from ddg_worker.settings import Settings
-from ddg_worker.worker import Worker
 
 # A client lists the tools first. Loading the rest waits for that, or for this long.
 _WARM_UP_DELAY = 1.0
@@ -28,19 +28,19 @@ def serve(settings: Settings) -> None:
     if settings.transport == ("stdio",):
         from ddg_worker.server.stdio import serve_stdio
 
-        anyio.run(_run, Worker(settings), serve_stdio, _WARM_UP_DELAY)
+        anyio.run(_run, Service(settings), serve_stdio, _WARM_UP_DELAY)
     else:
         from ddg_worker.server.http import listen, serve_http
         from ddg_worker.server.metrics import Metrics
 
         metrics = Metrics()
-        worker = Worker(settings, metrics)
-        metrics.watch(worker)
-        anyio.run(_run, worker, partial(serve_http, metrics, listen(settings)), 0)
+        service = Service(settings, metrics)
+        metrics.watch(service)
+        anyio.run(_run, service, partial(serve_http, metrics, listen(settings)), 0)
 
 
-async def _run(worker: Worker, transport: Callable[[ToolServer], Awaitable[None]], delay: float) -> None:
-    tools, loop = ToolServer(worker), asyncio.get_running_loop()
+async def _run(service: Service, transport: Callable[[ToolServer], Awaitable[None]], delay: float) -> None:
+    tools, loop = ToolServer(service), asyncio.get_running_loop()
 
     def stop(number: int, _: object) -> None:
         signal.signal(number, signal.SIG_DFL)  # A second one ends the process at once.
@@ -50,7 +50,7 @@ async def _run(worker: Worker, transport: Callable[[ToolServer], Awaitable[None]
         with anyio.move_on_after(delay):
             await tools.listed.wait()
             await anyio.sleep(_LISTING_TIME)
-        await worker.warm_up()
+        await service.warm_up()
         gc.freeze()
 
     for number in (signal.SIGTERM, signal.SIGINT):
@@ -59,7 +59,7 @@ async def _run(worker: Worker, transport: Callable[[ToolServer], Awaitable[None]
     gc.freeze()
     gc.set_threshold(_YOUNG_OBJECTS)
     gc.enable()
-    async with worker.running(), anyio.create_task_group() as tasks:
+    async with service.running(), anyio.create_task_group() as tasks:
         tasks.start_soon(warm_up)
         await transport(tools)
         tasks.cancel_scope.cancel()

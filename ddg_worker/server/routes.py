@@ -86,7 +86,7 @@ async def _post(transport: ASGIApp, scope: Scope, receive: Receive, send: Send) 
 
 class Routes:
     def __init__(self, tools: ToolServer, metrics: Metrics) -> None:
-        settings = tools.worker.settings
+        settings = tools.service.settings
         self._tools, self._metrics, self._access = tools, metrics, Access(settings)
         self.streams_must_end = anyio.Event()
         # `Access` does this for every route and bind address.

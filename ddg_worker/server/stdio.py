@@ -105,7 +105,7 @@ async def serve_stdio(tools: ToolServer) -> None:
 
     async def stop_when_asked() -> None:
         await tools.stopping.wait()
-        with anyio.move_on_after(tools.worker.settings.timeout):
+        with anyio.move_on_after(tools.service.settings.timeout):
             await tools.drain()
         session.end()
 

@@ -10,9 +10,9 @@ from mcp.types import CallToolResult, TextContent, Tool, ToolAnnotations
 
 from ddg_worker import arguments, replies
 from ddg_worker.errors import BadArgument, WorkerError
+from ddg_worker.service import Service
 from ddg_worker.text import quoted
 from ddg_worker.version import version
-from ddg_worker.worker import Worker
 
 _log = logging.getLogger(__name__)
 
@@ -55,15 +55,15 @@ def _tool(
 class ToolServer(MCPServer[Any]):
     """Lists and calls the tools from the package's own table, which the command line and the API share."""
 
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, service: Service) -> None:
         super().__init__("ddg-search", version=version(), subscriptions=False)
-        self.worker = worker
+        self.service = service
         self.listed, self.stopping = anyio.Event(), anyio.Event()
         self._in_flight = 0
 
     async def list_tools(self) -> list[Tool]:
         self.listed.set()
-        settings = self.worker.settings
+        settings = self.service.settings
         search_defaults = arguments.SearchArguments._field_defaults | {"max_results": settings.max_results}
         fetch_defaults = arguments.FetchArguments._field_defaults | {"backend": settings.fetch_backend}
         return [
@@ -80,7 +80,7 @@ class ToolServer(MCPServer[Any]):
         except Exception:
             _log.exception("A call failed")
             fault = WorkerError(
-                "An internal error occurred; the server's log has it. Try another source or query."
+                "An internal error occurred; the server's log has it", "Try another source or query."
             )
             text, is_error = replies.error_reply(fault), True
         finally:
@@ -100,11 +100,11 @@ class ToolServer(MCPServer[Any]):
         await anyio.sleep(_POLL_SECONDS)
 
     async def _reply(self, name: str, given: Mapping[str, object]) -> str:
-        settings = self.worker.settings
+        settings = self.service.settings
         if name == "fetch_content":
-            return replies.fetch_reply(await self.worker.run_fetch(given), settings.output_format)
+            return replies.fetch_reply(await self.service.fetch(given), settings.output_format)
         if name == settings.search_tool_name:
-            return replies.search_reply(await self.worker.run_search(given), settings.output_format)
+            return replies.search_reply(await self.service.search(given), settings.output_format)
         raise BadArgument(
-            f"There is no tool {quoted(name)}. Use {settings.search_tool_name} or fetch_content."
+            f"There is no tool {quoted(name)}", f"Use {settings.search_tool_name} or fetch_content."
         )

@@ -14,10 +14,10 @@ from ddg_worker.net.compression import Damaged, Decompressor
 from ddg_worker.net.exchange import Response, SizeLimit
 from ddg_worker.net.policy import Policy, is_public
 from ddg_worker.net.proxies import Proxies
+from ddg_worker.net.typed_urls import readings
 from ddg_worker.reading.document import Document
-from ddg_worker.reading.outline import outline
+from ddg_worker.reading.headings import outline
 from ddg_worker.reading.passages import Index, answer
-from ddg_worker.reading.reader import read
 from ddg_worker.searching.domains import Domains
 from ddg_worker.searching.engine import Listing, Query
 from ddg_worker.searching.engines import MODULES
@@ -28,6 +28,7 @@ from ddg_worker.searching.scraping import Reply, Request
 from ddg_worker.settings import TABLE
 from tests.net.test_compression import PACKED
 from tests.support import pages
+from training.documents import read
 
 SITES = [import_module(f"ddg_worker.searching.engines.{module}").SITE for module in MODULES.values()]
 URL = urls.parse("https://example.com/a/")
@@ -79,7 +80,7 @@ def markdown(data):
         edges = [0, *(edge for span in document.spans for edge in span[:2]), len(document.text)]
         assert edges == sorted(edges)
         assert all(0 <= offset < len(document.text) for offset in document.anchors.values())
-        assert "\n" not in document.title
+        assert "\n" not in document.metadata.title
 
 
 def passages(data):
@@ -116,7 +117,7 @@ def settings(data):
 
 
 def url_policy(data):
-    for parse in (urls.parse_typed, lambda text: urls.join(URL, text)):
+    for parse in (lambda text: readings(text)[0], lambda text: urls.join(URL, text)):
         with suppress(AddressRefused):
             Policy().check_url(url := parse(_text(data)))
             assert url.href.isascii()

@@ -12,6 +12,7 @@ from ddg_worker.net import urls
 from ddg_worker.net.policy import Policy, is_public
 from ddg_worker.net.proxies import Proxies
 from ddg_worker.net.routes import Router
+from ddg_worker.net.typed_urls import readings
 from ddg_worker.runtime.deadline import Deadline
 
 ROWS = json.loads((Path(__file__).parents[1] / "support" / "addresses.json").read_text(encoding="utf-8"))
@@ -19,7 +20,7 @@ ROWS = json.loads((Path(__file__).parents[1] / "support" / "addresses.json").rea
 
 def verdict(text, policy=Policy()):  # noqa: B008
     try:
-        policy.check_url(urls.parse_typed(text))
+        policy.check_url(readings(text)[0])
     except AddressRefused:
         return "refuse"
     return "allow"
@@ -46,7 +47,7 @@ def test_each_listed_url_gets_its_verdict(row):
     ],
 )
 def test_urls_are_understood_as_typed(typed, href):
-    assert urls.parse_typed(typed).href == href
+    assert readings(typed)[0].href == href
 
 
 def test_allowing_private_urls_never_lifts_the_scheme_rule():
@@ -131,7 +132,7 @@ def test_whatever_is_public_here_is_global_to_python_too(address):
 @given(st.text("ht:/@\\[]%.0x17aé。 #?", max_size=24))
 def test_a_parsed_url_means_the_same_when_parsed_again(tail):
     try:
-        url = urls.parse_typed(f"http://{tail}")
+        url = readings(f"http://{tail}")[0]
     except AddressRefused:
         return
     assert urls.parse(url.href) == url._replace(fragment="")

@@ -7,10 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ddg_worker import BadArgument, Overloaded, TimedOut, TooLarge, Unreadable
+from ddg_worker.pages.views.window import window_end
 from ddg_worker.reading.document import Document
 from ddg_worker.reading.quoting import defuse
-from ddg_worker.reading.window import window_end
 from ddg_worker.replies import fetch_reply
+from ddg_worker.service import Service
 from tests.pdf.builder import make_pdf
 from tests.support import pages
 from tests.support.origin import reply, stall
@@ -49,11 +50,7 @@ def test_windows_join_to_the_whole_from_one_download(fetch, origin):
 @given(st.text("ab .。\n", min_size=1), st.integers(1, 30))
 def test_a_window_always_advances_and_never_overflows(text, max_length):
     for start in range(len(text)):
-        assert (
-            start
-            < window_end(Document(text, "text"), start, max_length)
-            <= min(len(text), start + max_length)
-        )
+        assert start < window_end(Document(text), start, max_length) <= min(len(text), start + max_length)
 
 
 def test_the_footer_names_the_next_offset_and_its_view(fetch):
@@ -155,7 +152,7 @@ def test_identical_calls_in_flight_share_one_download_and_one_token(make_worker,
     release = threading.Event()
     origin.routes["/"] = lambda exchange: (release.wait(), exchange.reply(LONG))
     worker = make_worker(cache_mb=0, fetch_burst=1, fetch_rpm=0.01)
-    worker.call(worker.warm_up)
+    worker.call(Service.warm_up)
     threading.Timer(0.7, release.set).start()
     with ThreadPoolExecutor(8) as threads:
         assert len(set(threads.map(worker.fetch, [origin.url] * 8))) == 1

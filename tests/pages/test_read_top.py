@@ -4,6 +4,7 @@ import re
 import pytest
 
 from ddg_worker.replies import search_reply
+from ddg_worker.service import Service
 from tests.support import pages
 from tests.support.origin import reply, stall
 
@@ -32,7 +33,7 @@ def test_pages_share_one_budget_and_a_repeated_passage_appears_once(make_worker,
 def test_a_page_that_fails_keeps_its_snippet_and_gets_a_reason(make_worker, origin):
     origin.routes |= {"/page/0": reply("", 404), "/page/1": stall}
     worker = make_worker(timeout=3)
-    worker.call(worker.warm_up)
+    worker.call(Service.warm_up)
     found = worker.search(QUESTION, read_top=3)
     assert [result.unread for result in found.results[:2]] == [
         "127.0.0.1 answered HTTP 404 Not Found",

@@ -4,7 +4,7 @@ import re
 
 from ddg_worker.reading.document import Document
 from ddg_worker.reading.passages import Index, answer
-from ddg_worker.reading.reader import read
+from training.documents import read
 
 LABEL = re.compile(r"^\[@(\d+)(?: (.*))?\]\n", re.MULTILINE)
 
@@ -20,7 +20,7 @@ FILLER = [
 
 
 def text_page(text):
-    return Document(text, "text")
+    return Document(text)
 
 
 def html_page(body):

@@ -238,7 +238,7 @@ def test_text_without_spans_is_read_by_its_shape(text, query, wanted):
 
 def test_definitions_may_nest_without_end():
     spans = [Span(6 * level, 6 * level + 5, "term", level) for level in range(3000)]
-    assert "comet" in ask(Document("outer\n" * 2999 + "comet", "html", spans=spans), "comet")
+    assert "comet" in ask(Document("outer\n" * 2999 + "comet", spans=spans), "comet")
 
 
 def test_one_index_serves_many_threads():
@@ -254,7 +254,7 @@ def test_building_stops_when_the_check_raises():
 
     def check():
         if next(calls, None) is None:
-            raise TimedOut("Too slow.")
+            raise TimedOut("Too slow")
 
     with pytest.raises(TimedOut):
         Index(text_page("word " * 400_000), check)

@@ -1,6 +1,6 @@
 import pytest
 
-from ddg_worker.reading.outline import outline
+from ddg_worker.reading.headings import outline
 from tests.passages.pages import html_page, text_page
 
 BOOK = text_page(

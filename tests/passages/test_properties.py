@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ddg_worker.reading.document import Document, Span
-from ddg_worker.reading.outline import outline
+from ddg_worker.reading.headings import outline
 from ddg_worker.reading.passages import Index, answer, answer_across
-from ddg_worker.reading.plain import spans_of
+from ddg_worker.reading.plain_text import spans_of
 from tests.passages.pages import passages, text_page
 
 PIECES = [
@@ -30,7 +30,7 @@ def marked_documents(draw):
     for block in draw(st.lists(st.lists(st.sampled_from(PIECES), max_size=6).map("".join), max_size=10)):
         spans.append(Span(len(text), len(text + block), draw(kinds), draw(st.integers(0, 3))))
         text += block + "\n\n"
-    return Document(text, "html", spans=spans)
+    return Document(text, spans=spans)
 
 
 documents = texts.map(text_page) | marked_documents()

@@ -7,17 +7,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ddg_worker.errors import Unreadable
-from ddg_worker.reading.outline import outline
+from ddg_worker.reading.formats.pdf.assembly import pdf_document
+from ddg_worker.reading.formats.pdf.extraction import extract
+from ddg_worker.reading.formats.pdf.file import accepts
+from ddg_worker.reading.headings import outline
 from ddg_worker.reading.passages import Index, answer
-from ddg_worker.reading.pdf import is_pdf, pdf_document
 from tests.pdf.builder import assemble, make_pdf
 
 PDF = make_pdf(["Hello"])
 
 
 @pytest.fixture
-def read(reader):
-    return lambda *pages, **details: pdf_document(*reader.extract(make_pdf(pages, **details), lambda: None))
+def read():
+    return lambda *pages, **details: pdf_document(*extract(make_pdf(pages, **details)))
 
 
 def blocks(document):
@@ -50,14 +52,14 @@ def column(*texts):
     ids=range(14),
 )
 def test_a_pdf_is_known_by_its_bytes(body, content_type, expected):
-    assert is_pdf(body, content_type) is expected
+    assert accepts(body, content_type, "") is expected
 
 
 def test_pages_have_markers_and_anchors(read):
     document = read("First", "", "Third", title=" A  title\x07 ", created="D:20240131")
     assert document.text == "[Page 1]\n\nFirst\n\n[Page 2]\n\n[Page 3]\n\nThird"
     assert document.text[document.anchors["page=3"] :] == "[Page 3]\n\nThird"
-    assert (document.kind, document.title, document.published) == ("pdf", "A title", "2024-01-31")
+    assert (document.metadata.title, document.metadata.published) == ("A title", "2024-01-31")
 
 
 def test_wrapped_lines_are_rejoined_and_paragraphs_are_not(read):
@@ -91,14 +93,14 @@ def test_code_keeps_its_lines_and_spaces(read):
     assert blocks(document)[-1] == ("code", 0, "```\nif x:\n    y   = a -\n    b\n```")
 
 
-def test_table_rows_stay_apart_with_tabs_between_cells(reader):
+def test_table_rows_stay_apart_with_tabs_between_cells():
     rows = [("name", "size", "kind"), ("alpha", "10", "file"), ("beta", "20", "folder")]
     cells = [
         f"BT /F1 10 Tf {72 + 150 * x} {700 - 12 * y} Td ({cell}) Tj ET"
         for y, row in enumerate(rows)
         for x, cell in enumerate(row)
     ]
-    document = pdf_document(*reader.extract(assemble([" ".join(cells).encode()]), lambda: None))
+    document = pdf_document(*extract(assemble([" ".join(cells).encode()])))
     assert document.text.split("\n\n")[1:] == ["\t".join(row) for row in rows]
 
 

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from ddg_worker.service import Service
 from tests.providers import stand_in
 from tests.providers.support import KEY, KEY_PART, eventually, failure
 from tests.support import pages
@@ -100,10 +101,10 @@ def test_a_fatal_search_names_its_cause_and_does_not_last(make_worker, child, qu
 
 def test_a_child_that_hangs_is_replaced(make_worker, child, starts):
     worker = make_worker(**child(timeout=0.5))
-    eventually(lambda: worker.call(worker.check_engines)[0].results)
+    eventually(lambda: worker.call(Service.check_engines)[0].results)
     assert "timed out" in failure(worker, "hang")
     eventually(lambda: are_gone(starts()[0]))
-    eventually(lambda: worker.call(worker.check_engines)[0].results)
+    eventually(lambda: worker.call(Service.check_engines)[0].results)
 
 
 def test_a_child_that_cannot_start_is_quoted_and_then_rested(make_worker, child, starts):

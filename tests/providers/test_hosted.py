@@ -7,6 +7,7 @@ import pytest
 
 from ddg_worker.errors import BadSetting, Blocked
 from ddg_worker.searching.providers.presets import PRESETS
+from ddg_worker.service import Service
 from tests.providers.stand_in import StandIn, found, said
 from tests.providers.support import KEY, KEY_PART, eventually, failure
 from tests.support import pages
@@ -134,7 +135,7 @@ def test_a_missing_tool_is_told_from_those_there_are(hosted):
 def test_a_rate_limit_rests_it_for_as_long_as_it_asks(hosted, stand_in):
     stand_in.routes["tools/call"] = reply("", 429, Retry_After=300)
     worker = hosted()
-    (checkup,) = worker.call(worker.check_engines)
+    (checkup,) = worker.call(Service.check_engines)
     assert isinstance(checkup.error, Blocked) and checkup.error.retry_after == 300
     assert "next try in" in failure(worker)
     assert stand_in.methods.count("tools/call") == 1

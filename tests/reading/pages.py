@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from ddg_worker.reading.reader import read
+from training.documents import read
 
 URL = "https://example.com/docs/page"
 SHARED = Path(__file__).parents[3] / "shared" / "data"

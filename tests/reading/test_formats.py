@@ -4,8 +4,8 @@ import pytest
 
 from ddg_worker.errors import Unreadable
 from ddg_worker.reading.document import Document
-from ddg_worker.reading.reader import read
 from tests.reading.pages import SHARED, URL, needs_shared
+from training.documents import read
 
 SOURCE = "List<String> xs;\n\n  if (a<b and b>0) get('?x=1&copy=2');\r\n"
 PNG = b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR"
@@ -29,7 +29,7 @@ KOREAN = "항만 위원회는 화요일에 북쪽 부두를 다시 짓기로 결
     ],
 )
 def test_text_comes_back_unchanged(text, content_type):
-    assert read(text.encode(), content_type, URL) == Document(text, "text")
+    assert read(text.encode(), content_type, URL) == Document(text)
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ ATOM = """<feed xmlns="http://www.w3.org/2005/Atom"><title>Coast &amp; Harbour</
 @pytest.mark.parametrize("feed", [RSS, ATOM], ids=["rss", "atom"])
 def test_a_feed_is_a_list_of_entries(feed, content_type):
     page = read(feed.encode(), content_type, URL)
-    assert (page.kind, page.title) == ("feed", "Coast & Harbour")
+    assert page.metadata.title == "Coast & Harbour"
     assert (
         page.text
         == "## [Pier <2>](https://example.com/1)\n\n2024-03-05\n\nIt is open.\n\n## Tides\n\n### High"

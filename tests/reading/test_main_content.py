@@ -53,7 +53,7 @@ def test_an_articles_header_keeps_its_headline_and_date():
     )
     page = document(site(f"<article>{header}{PARAGRAPHS}</article>"))
     assert page.text.startswith("# North pier to be rebuilt\n\n5 March 2024\n\nThe harbour")
-    assert page.published == "2024-03-05"
+    assert page.metadata.published == "2024-03-05"
 
 
 def test_a_date_that_only_the_articles_header_has_is_kept():
@@ -61,7 +61,7 @@ def test_a_date_that_only_the_articles_header_has_is_kept():
     header += "<p>Published 5 March 2024</p></header>"
     page = document(site(f'<article>{header}<div class="entry-content">{PARAGRAPHS * 3}</div></article>'))
     assert "5 March 2024" in page.text
-    assert "North pier" in page.title + page.text
+    assert "North pier" in page.metadata.title + page.text
 
 
 def test_a_reference_page_comes_out_whole():
@@ -189,4 +189,4 @@ def test_only_the_full_view_has_layers_that_scripts_open():
 )
 def test_title_and_date(head, title, published):
     page = document(head + PARAGRAPHS)
-    assert (page.title, page.published) == (title, published)
+    assert (page.metadata.title, page.metadata.published) == (title, published)

@@ -1,8 +1,8 @@
 import pytest
 
 from ddg_worker.errors import Blocked, TooLarge, Unreadable
-from ddg_worker.reading.document import Refresh
-from ddg_worker.reading.limits import MAX_ELEMENTS
+from ddg_worker.reading.formats.format import Refresh
+from ddg_worker.reading.html.limits import MAX_ELEMENTS
 from tests.reading.pages import PARAGRAPHS, STORY, URL, document
 
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from ddg_worker.errors import WorkerError
 from ddg_worker.reading.characters import one_line
 from ddg_worker.reading.document import Document
-from ddg_worker.reading.forest import TESTS, TOP, Forest, Tree
-from ddg_worker.reading.reader import read
+from ddg_worker.reading.html.content.forest import TESTS, TOP, Forest, Tree
 from tests.reading.pages import STORY, URL, markdown
+from training.documents import read
 
 quick = settings(derandomize=True, deadline=None, max_examples=150)
 

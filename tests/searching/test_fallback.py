@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ddg_worker import Overloaded, SearchFailed
+from ddg_worker.service import Service
 from tests.support import pages
 from tests.support.origin import in_turn, reply, reset, stall
 
@@ -74,11 +75,11 @@ def test_one_probe_brings_an_engine_back(make_worker, engines):
 def test_the_calls_own_deadline_is_not_held_against_an_engine(make_worker, engines):
     engines["duckduckgo"] = stall
     worker = make_worker(timeout=0.5)
-    worker.call(worker.warm_up)
+    worker.call(Service.warm_up)
     for number in range(3):
         with pytest.raises(SearchFailed, match="deadline"):
             worker.search(f"query {number}")
-    assert worker.stations[0].health.available
+    assert worker.service.stations[0].health.available
 
 
 def test_a_failed_further_page_keeps_the_results_and_is_neither_cached_nor_held_against(make_worker, engines):

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 
 from ddg_worker.reading.passages.units import Role, Units
-from ddg_worker.reading.plain import heading_title
+from ddg_worker.reading.plain_text import heading_title
 from ddg_worker.reading.quoting import defuse
 
 SEPARATOR = "\n\n"

@@ -22,7 +22,7 @@ class Index:
         self.units = units = Units(document, check)
         texts = (_LINK_TARGET.sub("", units.text_of(unit)) for unit in range(len(units)))
         self.vocabulary = Vocabulary(texts, check)
-        self.title_stems = frozenset(map(stem, words(document.title[:300])))
+        self.title_stems = frozenset(map(stem, words(document.metadata.title[:300])))
         # In bytes, beside the document's own size: the two share one text.
         self.size = units.size + self.vocabulary.size
 

@@ -16,7 +16,7 @@ from ddg_worker.reading.passages.question import clues
 from ddg_worker.reading.passages.relevance import is_relevant
 from ddg_worker.reading.passages.shortlist import shortlist
 
-WEIGHTS_FILE = Path(__file__).parent.with_name("passage_weights.json")
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _SEEDS = 40
 # Above 1, it doubts the ranking a little, which spreads the budget over more places.
 _TEMPERATURE = 1.3

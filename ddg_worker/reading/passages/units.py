@@ -14,7 +14,7 @@ from itertools import chain, pairwise
 
 from ddg_worker.reading.document import Document, Span
 from ddg_worker.reading.passages.cutting import LONGEST, line_runs, sentences
-from ddg_worker.reading.plain import is_prose, spans_of
+from ddg_worker.reading.plain_text import is_prose, spans_of
 
 _TABLE_HEADER = re.compile(r"[^\n]*\n[ |:]*-{3}[-|: ]*(?=\r?\n)")
 _ROW = re.compile(r"[^\n]+")
@@ -216,7 +216,7 @@ def _with_preformatted_prose(document: Document, check: Callable[[], None]) -> I
             and not text[span.start : inside[0]].strip("`")
             and is_prose(listing := text[slice(*inside)])
         ):
-            for start, end, kind, level in spans_of(Document(listing, "text"), check):
+            for start, end, kind, level in spans_of(Document(listing), check):
                 level += 0 if kind == "heading" else span.level
                 yield Span(inside[0] + start, inside[0] + end, kind, level)
         else:

@@ -30,7 +30,7 @@ def request(query: Query) -> Request:
 def parse(reply: Reply, query: Query) -> Listing:
     if reply.status == 403:
         raise HTTPStatusError(
-            "It answered HTTP 403, as it does until json is added to its search.formats.", 403
+            "It answered HTTP 403, as it does until json is added to its search.formats", status=403
         )
     found = [
         result(
@@ -42,7 +42,7 @@ def parse(reply: Reply, query: Query) -> Listing:
         for item in reply.json["results"]
     ]
     if not found and reply.json.get("unresponsive_engines"):
-        raise HTTPStatusError("The engines behind it did not answer.", reply.status)
+        raise HTTPStatusError("The engines behind it did not answer", status=reply.status)
     params = reply.request.params
     next_page = reply.request._replace(params={**params, "pageno": str(int(params["pageno"]) + 1)})
     return reply.listing(found, empty=lambda: not found, next_page=next_page)

@@ -63,7 +63,7 @@ class Child:
             try:
                 streams = await self._start(stack, on_end)
             except OSError as error:
-                on_end(NetworkError(f"Its command could not be started ({error.strerror})."))
+                on_end(NetworkError(f"Its command could not be started ({error.strerror})"))
                 raise
             yield streams
 

@@ -43,13 +43,13 @@ def quote(words: str, key: Key) -> str:
 def _used_up(words: str, retry_after: float | None) -> Blocked:
     if retry_after is None and (wait := _WAIT.search(words[:_JUDGED_LENGTH])):
         retry_after = min(float(wait[1]) * _SECONDS.get((wait[2] or "").lower(), 1), MAX_RETRY_AFTER)
-    return Blocked("Its quota or rate limit is used up.", retry_after)
+    return Blocked("Its quota or rate limit is used up", retry_after=retry_after)
 
 
 def _bad_key(key: Key, evidence: str = "") -> WorkerError:
     if key.value:
-        return WorkerError(f"It rejected the API key in {key.variable}{evidence}. Check the key.")
-    return WorkerError(f"It wants an API key{evidence}, so set {key.variable or 'key_env in its entry'}.")
+        return WorkerError(f"It rejected the API key in {key.variable}{evidence}", "Check the key.")
+    return WorkerError(f"It wants an API key{evidence}, so set {key.variable or 'key_env in its entry'}")
 
 
 def recognise(words: str, key: Key) -> WorkerError | None:
@@ -62,7 +62,7 @@ def recognise(words: str, key: Key) -> WorkerError | None:
 
 def of_words(words: str, key: Key) -> WorkerError:
     """The failure for a message that the provider marked as an error."""
-    return recognise(words, key) or WorkerError(f"It reported an error ({quote(words, key) or 'no reason'}).")
+    return recognise(words, key) or WorkerError(f"It reported an error ({quote(words, key) or 'no reason'})")
 
 
 def of_status(status: int, body: str, retry_after: float | None, key: Key) -> WorkerError:
@@ -71,6 +71,6 @@ def of_status(status: int, body: str, retry_after: float | None, key: Key) -> Wo
     if status in (401, 403):
         return _bad_key(key, f" (HTTP {status})")
     if retry_after is not None:
-        return Blocked(f"It asks for a pause (HTTP {status}).", retry_after)
+        return Blocked(f"It asks for a pause (HTTP {status})", retry_after=retry_after)
     known = recognise(body, key) if status < 500 else None
-    return known or HTTPStatusError(f"It answered HTTP {status}.", status)
+    return known or HTTPStatusError(f"It answered HTTP {status}", status=status)

@@ -54,7 +54,7 @@ class Connection:
                         with anyio.move_on_after(self._start_limit):
                             await self.settled.wait()
                         if not self.settled.is_set():
-                            self.close(TimedOut("It did not start in time."))
+                            self.close(TimedOut("It did not start in time"))
                         await self._closing.wait()
                     self._chores.cancel_scope.cancel()
         except Exception as error:
@@ -63,7 +63,7 @@ class Connection:
             self.close()
 
     def close(self, why: WorkerError | None = None) -> None:
-        self.error = self.error or why or NetworkError("The connection to it was closed.")
+        self.error = self.error or why or NetworkError("The connection to it was closed")
         self.settled.set()
         self._closing.set()
 
@@ -120,7 +120,7 @@ class Connection:
             self._tool = Tool(self._recipe, schemas)
             self.has_started = True
         except WorkerError as misfit:
-            self.close(WorkerError(f"{complaints.quote(str(misfit), self._key)}."))
+            self.close(WorkerError(f"{complaints.quote(str(misfit), self._key)}"))
         self.settled.set()
 
     async def _greet(self) -> None:
@@ -163,7 +163,7 @@ class Connection:
                 return Lost("The connection to it was closed.")
             return complaints.of_words(error.message, self._key)
         if isinstance(error, MCPError | ValidationError):
-            return Unrecognised("Its reply is not valid MCP.")
+            return Unrecognised("Its reply is not valid MCP")
         return complaints.of_words(str(error), self._key)
 
 

@@ -27,7 +27,6 @@ from ddg_worker.searching.providers import complaints
 from ddg_worker.searching.providers.keys import Key
 from ddg_worker.searching.providers.link import MAX_REPLY_BYTES, Lost, Streams, mended, oversized, troubles
 from ddg_worker.searching.providers.recipe import Recipe
-from ddg_worker.text import cause_of
 from ddg_worker.version import version
 
 # Ending a session is a courtesy, which must not hold up the exit.
@@ -76,7 +75,7 @@ class Hosted:
             self._route = await self._pool.run(partial(self._router.route, self.url, self._policy))
         except AddressRefused as refusal:
             # Its own advice is about pages.
-            raise AddressRefused(f"{cause_of(refusal)} (its entry lacks allow_private = true).") from None
+            raise AddressRefused(f"{refusal.clause} (its entry lacks allow_private = true)") from None
         self._route_expiry = anyio.current_time() + _ROUTE_LIFETIME
         return self._route
 
@@ -110,7 +109,7 @@ class _Body(httpx2.AsyncByteStream):
                 if self._size > MAX_REPLY_BYTES:
                     raise oversized()
                 if anyio.current_time() > self._end:
-                    raise NetworkError("Its reply did not end in time.")
+                    raise NetworkError("Its reply did not end in time")
                 # In whole lines, so that no escape is split.
                 lines, newline, rest = chunk.rpartition(b"\n")
                 if newline:
@@ -199,10 +198,10 @@ class _Transport(httpx2.AsyncBaseTransport):
     def _refusal(self, request: httpx2.Request, head: Response) -> httpx2.Response:
         status, body = head.status, head.body.decode(errors="replace")
         if status < 300:
-            raise NetworkError("It compressed its reply, though it was asked not to.")
+            raise NetworkError("It compressed its reply, though it was asked not to")
         if status < 400:
             raise NetworkError(
-                f"It answered with a redirect (HTTP {status}), which is refused. Check its URL."
+                f"It answered with a redirect (HTTP {status}), which is refused", "Check its URL."
             )
         if "mcp-session-id" in request.headers and (
             status in (404, 410) or (status == 400 and _SESSION_GONE.search(body))

@@ -42,20 +42,22 @@ def read_key(recipe: Recipe, environ: Mapping[str, str]) -> Key:
         return Key()
     value, path = environ.get(variable, "").strip(), environ.get(f"{variable}_FILE", "").strip()
     if value and path:
-        raise BadSetting(f"{variable} and {variable}_FILE are both set. Unset one of them.")
+        raise BadSetting(f"{variable} and {variable}_FILE are both set", "Unset one of them.")
     if path:
         variable += "_FILE"
         try:
             value = Path(path).expanduser().read_text(encoding="utf-8-sig").strip()
         except (OSError, UnicodeDecodeError) as error:
             why = error.strerror if isinstance(error, OSError) else "it is not UTF-8 text"
-            raise BadSetting(f"The file that {variable} names cannot be read: {why}.") from None
+            raise BadSetting(f"The file that {variable} names cannot be read: {why}") from None
         if not value:
-            raise BadSetting(f"The file that {variable} names is empty. Put the key of {recipe.name} in it.")
+            raise BadSetting(
+                f"The file that {variable} names is empty", f"Put the key of {recipe.name} in it."
+            )
     if not (value or recipe.key_is_optional):
         raise BadSetting(
-            f"DDG_ENGINES lists {recipe.name}, which needs a key: set {variable} or {variable}_FILE."
+            f"DDG_ENGINES lists {recipe.name}, which needs a key: set {variable} or {variable}_FILE"
         )
     if not (value.isascii() and value.isprintable()):
-        raise BadSetting(f"{variable} cannot be used: expected a key of one line, in ASCII characters.")
+        raise BadSetting(f"{variable} cannot be used: expected a key of one line, in ASCII characters")
     return Key(variable, value)

@@ -47,6 +47,7 @@ def prepare_launch(recipe: Recipe, key: Key, settings: Settings) -> Launch:
         advice = "Install Node.js" if recipe.command == "npx" else "Put only the program in command"
         raise BadSetting(
             f"DDG_ENGINES lists {recipe.name}, whose command {quoted(recipe.command.partition(' -')[0])} "
-            f"was not found. {advice}, and check PATH."
+            f"was not found",
+            f"{advice}, and check PATH.",
         )
     return Launch(os.path.abspath(program), env)

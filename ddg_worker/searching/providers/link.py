@@ -32,4 +32,4 @@ def mended(lines: bytes) -> bytes:
 
 
 def oversized() -> TooLarge:
-    return TooLarge(f"Its reply is too large, over {MAX_REPLY_BYTES // 2**20} MB.")
+    return TooLarge(f"Its reply is too large, over {MAX_REPLY_BYTES // 2**20} MB")

@@ -40,7 +40,7 @@ def _address(recipe: Recipe, settings: Settings, client: Client) -> tuple[urls.U
         raise TABLE["engine_urls"].refuse(f"{recipe.name}={base}", "a valid URL") from None
     proxy = client.router.proxies.for_url(url)
     if proxy and proxy.scheme.startswith("socks4"):
-        raise BadSetting(f"{recipe.name} cannot be reached through SOCKS 4. Use an HTTP or SOCKS 5 proxy.")
+        raise BadSetting(f"{recipe.name} cannot be reached through SOCKS 4", "Use an HTTP or SOCKS 5 proxy.")
     return url, Policy(recipe.allow_private or bool(base), settings.allow_networks)
 
 
@@ -90,7 +90,7 @@ class Provider(Engine):
             with anyio.move_on_after(self._start_patience):
                 await connection.settled.wait()
             if not connection.settled.is_set():
-                raise WorkerError("It is still starting. A later search will use it.")
+                raise WorkerError("It is still starting", "A later search will use it.")
         on_send()
         try:
             reply = await connection.search(query)

@@ -113,5 +113,5 @@ def read_reply(reply: Reply, key: Key, *, is_html: bool = False) -> list[SearchR
         return results
     whole = "\n\n".join(reply.texts) or json.dumps(reply.structured, ensure_ascii=False)
     raise Unrecognised(
-        "Its reply could not be read as search results.", encodable(key.redact(whole)).encode()
+        "Its reply could not be read as search results", page=encodable(key.redact(whole)).encode()
     )

@@ -56,7 +56,7 @@ class Tool:
         alike = (name for name in schemas if _plain(name) == _plain(recipe.tool))
         self.name = recipe.tool if recipe.tool in schemas else next(alike, "")
         if not self.name:
-            raise WorkerError(f"It has no tool {recipe.tool}, only {', '.join(schemas) or 'none at all'}.")
+            raise WorkerError(f"It has no tool {recipe.tool}, only {', '.join(schemas) or 'none at all'}")
         self._schema = schemas[self.name]
         self._parameters: Schema = self._schema.get("properties") or {}
         self._query_param = recipe.query_param or self._named(_QUERY_NAMES, "string") or self._only_text()
@@ -136,5 +136,5 @@ class Tool:
         candidates = [name for name in texts if name in (self._schema.get("required") or ())] or texts
         if len(candidates) != 1:
             names = one_line(", ".join(self._parameters)) or "none"
-            raise WorkerError(f"Its entry needs query_param, one of the parameters of {self.name} ({names}).")
+            raise WorkerError(f"Its entry needs query_param, one of the parameters of {self.name} ({names})")
         return candidates[0]

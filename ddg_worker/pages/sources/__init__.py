@@ -1,0 +1,1 @@
+"""One file for each way to get the bytes of a URL. `registry.py` lists them."""

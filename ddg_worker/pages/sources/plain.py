@@ -1,0 +1,62 @@
+"""The plain request, with its redirects and refreshes."""
+
+from contextlib import suppress
+from functools import partial
+
+from ddg_worker.errors import TooLarge, Unreadable
+from ddg_worker.net import urls
+from ddg_worker.net.client import Visit
+from ddg_worker.net.exchange import Response
+from ddg_worker.pages.download import Download, address_of
+from ddg_worker.pages.sources.source import Found, Retrieval
+from ddg_worker.pages.statuses import status_error
+from ddg_worker.reading.document import Document
+from ddg_worker.reading.formats.format import Refresh
+from ddg_worker.reading.html.obstacles import MAX_STUB_TEXT
+from ddg_worker.reading.html.stubs import leads_away, refresh_target
+
+
+async def get(retrieval: Retrieval) -> Found:
+    attempt = partial(_follow, retrieval)
+    return await retrieval.means.client.on_either_backend(
+        retrieval.url.host, retrieval.backend, "requests", attempt
+    )
+
+
+async def _follow(retrieval: Retrieval, backend: str) -> Found:
+    visit = retrieval.visit(retrieval.url)
+    while True:
+        response = await retrieval.send(visit, backend)
+        download = _download(retrieval.url, visit, response)
+        if error := status_error(response):
+            if response.status in (401, 405, 503) and response.retry_after is None:
+                with suppress(Unreadable, TooLarge):
+                    await retrieval.read(download)  # Raises `Blocked` if the error page is a challenge.
+            raise error
+        found = await _read(retrieval, download, response)
+        if not isinstance(found.outcome, Refresh):
+            return found
+        visit.move(urls.join(visit.url, found.outcome.target))
+
+
+def _download(asked: urls.Url, visit: Visit, response: Response) -> Download:
+    return Download(
+        address_of(visit.url),
+        response.header("content-type"),
+        response.body,
+        fragment="" if visit.url.fragment == asked.fragment else visit.url.fragment,
+        needed_cookie=visit.sent_cookie,
+    )
+
+
+async def _read(retrieval: Retrieval, download: Download, response: Response) -> Found:
+    """Like the tag, a Refresh header counts only on a page with next to no text."""
+    target = refresh_target(response.url_header("refresh"))
+    refresh = leads_away(target, download.url, download.url) if target else None
+    if not refresh:
+        return await retrieval.read(download)
+    with suppress(Unreadable):
+        found = await retrieval.read(download)
+        if isinstance(found.outcome, Document) and len(found.outcome.text) > MAX_STUB_TEXT:
+            return found
+    return Found(download, refresh)

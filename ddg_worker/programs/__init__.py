@@ -1,0 +1,1 @@
+"""Finds and checks the programs of the user's own that a setting names."""

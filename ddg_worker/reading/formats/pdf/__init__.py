@@ -1,0 +1,1 @@
+"""PDF files, which PDFium reads in a child process."""

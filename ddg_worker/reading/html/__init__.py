@@ -1,0 +1,1 @@
+"""Web pages: parsing, visibility, blocks and metadata."""

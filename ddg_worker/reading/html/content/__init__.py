@@ -1,0 +1,1 @@
+"""The choice of a page's main content: a trained model, and rules against loss."""

@@ -1,0 +1,3 @@
+"""Every extractor, in the order in which they see a page."""
+
+EXTRACTORS = ()
