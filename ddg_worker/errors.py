@@ -8,7 +8,9 @@ WorkerError
 ├── AddressRefused
 ├── NetworkError
 │   ├── DNSError
-│   └── CertificateError
+│   ├── CertificateError
+│   ├── ProtocolError
+│   └── RedirectLoop
 ├── HTTPStatusError
 ├── Blocked
 ├── TooLarge
@@ -18,13 +20,15 @@ WorkerError
 └── SearchFailed
 """
 
+from ddg_worker.redaction import redact
+
 
 class WorkerError(Exception):
     """The base of the tree. `cause` is a sentence without its full stop, and `advice` whole sentences."""
 
     def __init__(self, cause: str, advice: str = "") -> None:
-        super().__init__(cause, advice)
-        self.cause, self.advice = cause, advice
+        self.cause, self.advice = redact(cause), redact(advice)
+        super().__init__(self.cause, self.advice)
 
     def __str__(self) -> str:
         return f"{self.cause}. {self.advice}".rstrip()
@@ -70,6 +74,14 @@ class DNSError(NetworkError):
 
 class CertificateError(NetworkError):
     """The server's certificate is not trusted."""
+
+
+class ProtocolError(NetworkError):
+    """The server was reached, but this backend could not agree on TLS with it or make out its reply."""
+
+
+class RedirectLoop(NetworkError):
+    """The redirects do not end."""
 
 
 class HTTPStatusError(WorkerError):

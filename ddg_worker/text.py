@@ -3,6 +3,8 @@
 import math
 import re
 
+from ddg_worker.redaction import redact
+
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f"
@@ -37,7 +39,7 @@ def one_line(text: str, limit: int | None = None) -> str:
 
 def quoted(value: object) -> str:
     """A value as an error message shows it."""
-    return f"'{one_line(str(value), 100)}'"
+    return f"'{one_line(redact(str(value)), 100)}'"
 
 
 def seconds(duration: float) -> str:

@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING, TypeVar
 
 from cachetools import TTLCache
 
-from ddg_worker.errors import Blocked, NetworkError, WorkerError
+from ddg_worker.errors import BadArgument, Blocked, NetworkError, RedirectLoop, WorkerError
 from ddg_worker.net import urls
 from ddg_worker.net.exchange import Backend, Hop, LimitOf, Response
+from ddg_worker.net.headers import is_token, overlaid, sendable, without
 from ddg_worker.net.policy import Policy
 from ddg_worker.net.routes import Router
 from ddg_worker.net.trust import Trust
 from ddg_worker.runtime.deadline import Deadline
 from ddg_worker.settings import Settings
+from ddg_worker.text import quoted
 
 if TYPE_CHECKING:
     from ddg_worker.net.cookies import Jar
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 MAX_REDIRECTS = 10
+_FORM_TYPE = {"Content-Type": "application/x-www-form-urlencoded"}
 _OTHER = {"requests": "curl", "curl": "requests"}
 
 
@@ -39,13 +42,17 @@ class Visit:
     policy: Policy
     limit_of: LimitOf
     jar: "Jar" = field(default_factory=new_jar)
+    # The body: a form, unless `headers` gives another Content-Type.
     form: bytes | None = None
+    # They replace the defaults and the jar's cookies.
     headers: Mapping[str, str] = field(default_factory=dict)
     cookies: Mapping[str, str] = field(default_factory=dict)
     # A redirect that is not followed is returned as it is.
     follows: Callable[[urls.Url], bool] = lambda _: True
     # Sent as a page's script would send it, rather than as a typed address or a form.
     from_script: bool = False
+    # By default GET, or POST with a body.
+    method: str = ""
     redirects: int = 0
     responses: int = 0
     # Whether any hop carried a cookie.
@@ -54,11 +61,27 @@ class Visit:
     def move(self, target: urls.Url) -> None:
         self.redirects += 1
         if self.redirects > MAX_REDIRECTS:
-            raise NetworkError(
+            raise RedirectLoop(
                 f"{self.url.host} redirects in a loop, or over {MAX_REDIRECTS} times", "Use another source."
             )
+        if (target.scheme, target.host, target.port) != (self.url.scheme, self.url.host, self.url.port):
+            self.headers = without(self.headers, ("authorization", "cookie"))
         # RFC 9110, 10.2.2: a target with no fragment inherits ours.
         self.url = target._replace(fragment=target.fragment or self.url.fragment)
+
+    @property
+    def verb(self) -> str:
+        """The method in force."""
+        if self.method and not is_token(self.method):
+            raise BadArgument(f"{quoted(self.method)} is not an HTTP method")
+        return self.method.upper() or ("GET" if self.form is None else "POST")
+
+    def redirect(self, target: urls.Url, status: int) -> None:
+        """Move as the Fetch standard does, in which some redirects turn a request into a GET."""
+        self.move(target)
+        if (status == 303 and self.verb != "HEAD") or (status in (301, 302) and self.verb == "POST"):
+            self.method, self.form = "", None
+            self.headers = without(self.headers, ("content-type", "origin"))
 
 
 class _Sessions(threading.local):
@@ -101,9 +124,7 @@ class Client:
             target = urls.join(visit.url, response.location)
             if not visit.follows(target):
                 return response
-            visit.move(target)
-            if response.status not in (307, 308):  # RFC 9110, 15.4: the others turn a POST into a GET
-                visit.form = None
+            visit.redirect(target, response.status)
 
     def prepare(self, backend: str, policy: Policy, *, proxied: bool = False) -> Backend:
         """This thread's session. A kept connection outlives its pin, so no two policies share one."""
@@ -126,12 +147,14 @@ class Client:
     def _hop(self, visit: Visit, backend: str, deadline: Deadline) -> Response:
         route = self.router.route(visit.url, visit.policy, deadline)
         session = self.prepare(backend, visit.policy, proxied=route.proxy is not None)
-        headers = dict(visit.headers)
+        defaults = {} if visit.form is None else dict(_FORM_TYPE)
         if cookies := visit.jar.header(visit.url, visit.cookies):
-            headers["Cookie"], visit.sent_cookie = cookies, True
+            defaults["Cookie"] = cookies
+        headers = overlaid(defaults, sendable(visit.headers))
+        visit.sent_cookie |= "cookie" in map(str.lower, headers)
         response = Response(visit.url, visit.limit_of, deadline.check)
         try:
-            session.send(Hop(route, headers, visit.form), response, deadline)
+            session.send(Hop(route, visit.verb, headers, visit.form, visit.from_script), response, deadline)
         except WorkerError:
             deadline.check()
             raise

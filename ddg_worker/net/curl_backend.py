@@ -4,12 +4,14 @@ import os
 import re
 from typing import Any
 
-from curl_cffi import Curl, CurlECode, CurlError, CurlOpt, Session
+from curl_cffi import Curl, CurlECode, CurlError, CurlHttpVersion, CurlOpt, Session
 from curl_cffi._wrapper import ffi, lib
 from curl_cffi.curl import CURL_WRITEFUNC_ERROR
 
 from ddg_worker.errors import WorkerError
+from ddg_worker.net import chrome
 from ddg_worker.net.exchange import HOSTS_KEPT, Hop, Response, bad_certificate, broken
+from ddg_worker.net.headers import overlaid
 from ddg_worker.net.routes import Route
 from ddg_worker.net.trust import Trust
 from ddg_worker.net.urls import Address
@@ -127,17 +129,23 @@ class CurlBackend:
         route, transfer = hop.route, _Transfer(response)
         self._curl.deadline = deadline
         options = self._options | {CurlOpt.RESOLVE: _pins(route), CurlOpt.HEADERFUNCTION: transfer.header}
+        if route.url.scheme == "http":
+            options[CurlOpt.HTTP_VERSION] = CurlHttpVersion.V1_1  # Chrome never offers an upgrade to HTTP/2.
         if route.proxy:
             options[CurlOpt.PROXY] = route.proxy.url
-        if hop.form is not None:
-            # Set here, the body gets libcurl's own form Content-Type, in the place where Chrome sends it.
-            options |= {CurlOpt.POSTFIELDS: hop.form, CurlOpt.POSTFIELDSIZE: len(hop.form)}
+        if hop.body is not None and hop.method != "HEAD":
+            options |= {CurlOpt.POSTFIELDS: hop.body, CurlOpt.POSTFIELDSIZE: len(hop.body)}
+            options[CurlOpt.CUSTOMREQUEST] = hop.method
+        # Not as the session's headers, which would send a cookie's bytes in another encoding.
+        headers = overlaid(
+            {"Content-Type": "", "Connection": "keep-alive"}, chrome.default_headers(hop), hop.headers
+        )
+        options[CurlOpt.HTTPHEADER] = [f"{n}: {v}".rstrip(" ").encode("latin-1") for n, v in headers.items()]
+        options[CurlOpt.HTTPHEADER_ORDER] = chrome.header_order(hop)
         self._session.curl_options = options
         try:
-            method: Any = "GET" if hop.form is None else "POST"
-            self._session.request(
-                method, route.url.href, headers=dict(hop.headers), quote=False, content_callback=transfer.body
-            )
+            method: Any = hop.method
+            self._session.request(method, route.url.href, quote=False, content_callback=transfer.body)
         except CurlError as error:
             if transfer.error:
                 raise transfer.error from None

@@ -124,8 +124,11 @@ class Response:
 
 class Hop(NamedTuple):
     route: Route
+    method: str
+    # They replace the backend's own, and an empty one removes it.
     headers: Mapping[str, str]
-    form: bytes | None  # makes it a POST
+    body: bytes | None
+    from_script: bool
 
 
 class Backend(Protocol):

@@ -7,14 +7,17 @@ from typing import Any
 import requests
 import urllib3
 from requests.adapters import HTTPAdapter
+from requests.structures import CaseInsensitiveDict
 
 from ddg_worker.net import compression
 from ddg_worker.net.dialling import POOL_CLASSES, Dialler
 from ddg_worker.net.exchange import HOSTS_KEPT, Hop, Response, bad_certificate, broken, root_cause
+from ddg_worker.net.headers import overlaid
 from ddg_worker.net.trust import Trust
 from ddg_worker.runtime.deadline import Deadline
 from ddg_worker.version import version
 
+_FROM_A_SCRIPT = {"Accept": "*/*"}
 _CHUNK_BYTES = 64 * 1024
 # Only a backstop for reads: it is the deadline that ends an exchange.
 _SOCKET_TIMEOUT = 3600.0
@@ -81,11 +84,11 @@ class RequestsBackend:
     def _exchange(self, hop: Hop, response: Response) -> None:
         url, _, proxy, _ = hop.route
         request = requests.PreparedRequest()
-        request.method, request.url = "GET" if hop.form is None else "POST", url.href
-        request.prepare_headers({**self._headers, **hop.headers})
-        if hop.form is not None:
-            request.headers["Content-Type"] = "application/x-www-form-urlencoded"
-            request.prepare_body(hop.form, None)
+        request.method, request.url = hop.method, url.href
+        headers = overlaid(self._headers, _FROM_A_SCRIPT if hop.from_script else {}, hop.headers)
+        request.headers = CaseInsensitiveDict({name: value for name, value in headers.items() if value})
+        request.body = hop.body or None
+        request.prepare_content_length(request.body)
         # The dialler speaks SOCKS, so to requests such a connection is a direct one.
         proxies = {url.scheme: proxy.url} if proxy and proxy.scheme.startswith("http") else {}
         with self._session.send(

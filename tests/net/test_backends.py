@@ -14,11 +14,6 @@ BOMB = gzip.compress(bytes(64 << 20))
 
 
 @pytest.fixture
-def fetcher(make_worker, backend):
-    return lambda **given: make_worker(fetch_backend=backend, cache_ttl=0, **given).fetch
-
-
-@pytest.fixture
 def guarded(fetcher):
     """The address rules are on, and admit 127.0.0.1 and 127.0.0.3 as DNS answers."""
     return lambda **given: fetcher(allow_private_urls=False, allow_networks="127.0.0.1,127.0.0.3", **given)

@@ -24,7 +24,7 @@ class Exchange(BaseHTTPRequestHandler):
         self.fields = fields
         self.server.route_for(parts.path)(self)
 
-    do_POST = do_GET
+    do_POST = do_HEAD = do_OPTIONS = do_PUT = do_PATCH = do_DELETE = do_GET
 
     def start(self, status=200, content_type=HTML, **headers):
         self.send_response_only(status)
