@@ -17,13 +17,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from benchmarks.passages import BUDGET, Question, Subject, is_hit, letters, subjects
 from ddg_worker.reading.passages import Index
 from ddg_worker.reading.passages.choice import choose
 from ddg_worker.reading.passages.evidence import Features
 from ddg_worker.reading.passages.ranking import WEIGHTS_FILE, Candidate, Network, candidates
+from training.question_sets import Question, Subject, is_hit, letters, subjects
 
 SEED = 0
+BUDGET = 2000
 HIDDEN = 6
 DECAY = 0.01
 ITERATIONS = 150

@@ -1,7 +1,8 @@
 import pytest
 
-from benchmarks.passages import BUDGET, PUBLIC_FILE, is_hit, subjects
+from benchmarks.passages import BUDGET
 from ddg_worker.reading.passages import Index, answer
+from training.question_sets import PUBLIC_FILE, is_hit, subjects
 
 
 @pytest.mark.skipif(not PUBLIC_FILE.exists(), reason="needs the shared question sets")
