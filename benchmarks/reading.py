@@ -27,17 +27,24 @@ from training.documents import read
 Extractor = Callable[[dict], str]
 
 
-def ours(folds: Path) -> Extractor:
+def unseen_reader(folds: Path) -> Callable[[dict], Document]:
+    """Reads each page with the model that saw nothing from its site. One that cannot be read is empty."""
     models = [model.loads(corpus.fold_model(folds, fold).read_bytes()) for fold in range(corpus.FOLDS)]
 
-    def extract(record: dict) -> str:
+    def read_record(record: dict) -> Document:
+        unseen = models[corpus.fold(record.get("site") or corpus.site(record))]
         try:
-            document = read(record["body"], corpus.CONTENT_TYPE, record["url"], model=models[record["fold"]])
+            document = read(record["body"], corpus.CONTENT_TYPE, record["url"], model=unseen)
         except WorkerError:
-            return ""
-        return document.text if isinstance(document, Document) else ""
+            return Document("")
+        return document if isinstance(document, Document) else Document("")
 
-    return extract
+    return read_record
+
+
+def ours(folds: Path) -> Extractor:
+    read_record = unseen_reader(folds)
+    return lambda record: read_record(record).text
 
 
 def peers() -> dict[str, Extractor]:
@@ -120,7 +127,6 @@ def main() -> None:
     tallies = {name: Tally() for name in extractors}
     texts = {}
     for record in corpus.records(arguments.pages, arguments.manuals):
-        record["fold"] = corpus.fold(record["site"])
         code = listings(record)
         for name, extract in extractors.items():
             # Each pays for collecting its own garbage, and for nobody else's.

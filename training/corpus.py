@@ -18,12 +18,12 @@ def records(folder: Path, manuals_root: Path) -> Iterator[dict]:
         with gzip.open(path, "rt", encoding="utf-8") as lines:
             for record in map(json.loads, lines):
                 record["body"] = record.pop("html").encode("utf-8", "replace")
-                record["site"] = _site(record)
+                record["site"] = site(record)
                 yield record
     yield from manuals.records(manuals_root)
 
 
-def _site(record: dict) -> str:
+def site(record: dict) -> str:
     """The registered name, roughly, so that a site's subdomains and countries stay together."""
     labels = (urlsplit(record["url"]).hostname or "").split(".")[:-1]
     if len(labels) > 1 and labels[-1] in ("co", "com", "org", "net", "ac", "gov", "edu", "or"):

@@ -5,8 +5,8 @@ import re
 from ddg_worker.reading import sniffing
 from ddg_worker.reading.formats.format import MEGABYTE, Check, Content, Format, Outcome
 from ddg_worker.reading.html import obstacles
-from ddg_worker.reading.html.content.model import Model, shipped
-from ddg_worker.reading.html.content.selection import main_blocks
+from ddg_worker.reading.html.content.model import Model
+from ddg_worker.reading.html.content.selection import choose
 from ddg_worker.reading.html.markdown.page import write
 from ddg_worker.reading.html.parsing import parse
 from ddg_worker.reading.html.stubs import onward
@@ -51,8 +51,8 @@ def read(content: Content, check: Check, model: Model | None = None) -> Outcome:
     if not content.settled and (elsewhere := onward(page, content, check)):
         return elsewhere
     obstacles.refuse_shell(page.tree, page.layout)
-    kept = range(len(page.layout.blocks)) if full else main_blocks(page, model or shipped(), check)
-    return write(page, kept, links, check)
+    kept, notes = choose(page, check, full=full, model=model)
+    return write(page, kept, links, check, notes)
 
 
 FORMAT = Format("page", accepts, read, child_memory=child_memory)

@@ -1,0 +1,146 @@
+"""A reply in the making: which of a page's blocks it keeps, and which it adds."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from itertools import accumulate, compress
+
+from turbohtml import Element
+
+from ddg_worker.reading.characters import weight
+from ddg_worker.reading.html.blocks import HEADINGS, Block, Box
+from ddg_worker.reading.html.parsing import Page
+
+_HEADLINE_START = 40
+_H1_MERIT = 20
+
+
+class Draft:
+    """Blocks are known by their place in the page's layout, which stays the same until `finish`."""
+
+    def __init__(
+        self,
+        page: Page,
+        check: Callable[[], None],
+        kept: bytearray | None = None,
+        kinds: Mapping[str, float] | None = None,
+    ) -> None:
+        self.page = page
+        self.check = check
+        self.blocks = page.layout.blocks
+        self.boxes = page.layout.boxes
+        # With no guess, the reply has every block, and an extractor can only add to it.
+        self.is_whole = kept is None
+        self.kept = bytearray(b"\1" * len(self.blocks)) if kept is None else kept
+        # The model's log odds that the page is of each kind. Empty if it made no guess.
+        self.kinds = kinds or {}
+        # What an extractor has found the page to be. Those after it leave such a page alone.
+        self.kind = ""
+        self.notes: list[str] = []
+        self._added: list[tuple[int, str, str]] = []
+
+    def keep(self, first: int, end: int) -> None:
+        self.kept[first:end] = b"\1" * len(self.kept[first:end])
+
+    def drop(self, first: int, end: int) -> None:
+        if not self.is_whole:
+            self.kept[first:end] = bytes(len(self.kept[first:end]))
+
+    def add(self, place: int, text: str, tag: str = "p") -> None:
+        """Put one line before the block at this place, as a paragraph or a heading."""
+        self._added.append((place, text, tag))
+
+    def size(self, first: int, end: int) -> int:
+        return self._size_before[end] - self._size_before[first]
+
+    def prose(self, first: int, end: int) -> int:
+        """How much of these blocks' text is outside links."""
+        return self._prose_before[end] - self._prose_before[first]
+
+    def kept_size(self, first: int, end: int) -> int:
+        return sum(compress(self._sizes[first:end], self.kept[first:end]))
+
+    def box_around(self, element: Element) -> Box:
+        """The element's own box, or else the nearest one around it."""
+        boxes = self.box_of
+        node: object = element
+        while isinstance(node, Element):
+            if node in boxes:
+                return boxes[node]
+            node = node.parent
+        return self.boxes[0]
+
+    @cached_property
+    def box_of(self) -> dict[Element, Box]:
+        return {box.element: box for box in self.boxes}
+
+    @cached_property
+    def names(self) -> str:
+        """Every box's names, between spaces: a cheap way to rule a kind of page out."""
+        return f" {' '.join({box.names: None for box in self.boxes})} "
+
+    @cached_property
+    def headline(self) -> int | None:
+        """The heading that best repeats the page's title, or else its first <h1>."""
+        title = f"{self.page.metadata.title} {self.page.declared.meta.get('og:title', '')}".lower()
+        best, found = 0, None
+        for place, block in enumerate(self.blocks):
+            if block.box.tag in HEADINGS and block.size:
+                merit = block.size if block.text[:_HEADLINE_START].lower() in title else 0
+                merit += _H1_MERIT * (block.box.tag == "h1")
+                if merit > best:
+                    best, found = merit, place
+        return found
+
+    @cached_property
+    def _sizes(self) -> list[int]:
+        return [block.size for block in self.blocks]
+
+    @cached_property
+    def _size_before(self) -> list[int]:
+        return [0, *accumulate(self._sizes)]
+
+    @cached_property
+    def _prose_before(self) -> list[int]:
+        return [0, *accumulate([block.size - block.linked for block in self.blocks])]
+
+    def finish(self) -> list[int]:
+        """Put the added blocks into the layout, and give the places of all that are kept."""
+        if self._added:
+            self._added.sort(key=lambda added: added[0])
+            self._make_room([place for place, _, _ in self._added])
+            self._insert()
+        return list(compress(range(len(self.kept)), self.kept))
+
+    def _make_room(self, places: list[int]) -> None:
+        for box in self.boxes[1:]:
+            box.first += bisect_right(places, box.first)
+            box.end = max(box.first, box.end + bisect_left(places, box.end))
+        self.boxes[0].end += len(places)
+        # An anchor that stood where a block is added now leads to that block.
+        anchors = self.page.layout.anchors
+        anchors[:] = [
+            (name, element, place + (bisect_right if parts else bisect_left)(places, place), parts)
+            for name, element, place, parts in anchors
+        ]
+
+    def _insert(self) -> None:
+        root = self.boxes[0]
+        blocks: list[Block] = []
+        kept = bytearray()
+        start = 0
+        for place, text, tag in self._added:
+            blocks += self.blocks[start:place]
+            kept += self.kept[start:place] + b"\1"
+            box = Box(Element(tag), tag, root, 0, "", len(blocks), len(blocks) + 1)
+            blocks.append(Block(box, text, weight(text), 0, "", (text,), ((),)))
+            start = place
+        self.blocks[:] = blocks + self.blocks[start:]
+        self.kept = kept + self.kept[start:]
+
+
+def outwards(box: Box | None) -> Iterator[Box]:
+    """The box and all those around it."""
+    while box:
+        yield box
+        box = box.parent
