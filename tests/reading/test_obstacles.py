@@ -1,6 +1,6 @@
 import pytest
 
-from ddg_worker.errors import Blocked, TooLarge, Unreadable
+from ddg_worker.errors import Blocked, NeedsScripts, TooLarge, Unreadable
 from ddg_worker.reading.formats.format import Refresh
 from ddg_worker.reading.html.limits import MAX_ELEMENTS
 from tests.reading.pages import PARAGRAPHS, STORY, URL, document
@@ -20,6 +20,14 @@ from tests.reading.pages import PARAGRAPHS, STORY, URL, document
         '<div class="anomaly-modal__title">Unfortunately, bots use DuckDuckGo too.</div>',
         '<p>Please confirm that you are not a robot.</p><div class="g-recaptcha"></div>',
         "<h1>Access Denied</h1><p>You don't have permission.</p><p>Reference #18.2d351ab8</p>",
+        "<title>CAPTCHA - Coast Shop</title><h1>CAPTCHA</h1>",
+        "<title>Captcha</title><p>To continue to the shop, type the characters in the picture below.</p>",
+        f'<title>Captcha | Shop</title><p>{"请输入字符。" * 9}</p><form><img src="/captcha.png"></form>',
+        "<title>Human Verification</title><p>We need to make sure that this visit comes from a person.</p>",
+        "<title>Pardon Our Interruption</title><p>Something about your browser made us think of a bot.</p>",
+        "<title>DDoS-Guard</title><p>Checking your browser before accessing the site is automatic.</p>",
+        "<title>Just a moment...</title><p>Die Sicherheit der Verbindung wird gerade geprüft.</p>",
+        '<p>Are you a robot? Please enter the code.</p><img src="/captcha.png"><input>',
     ],
 )
 def test_a_challenge_is_an_error(markup):
@@ -51,8 +59,34 @@ def test_a_page_that_only_resembles_an_obstacle_is_read(markup):
     ],
 )
 def test_a_script_shell_says_that_it_needs_javascript(markup):
-    with pytest.raises(Unreadable, match="needs JavaScript"):
+    with pytest.raises(NeedsScripts, match=r"needs JavaScript.*DDG_BROWSER"):
         document(markup)
+
+
+@pytest.mark.parametrize(
+    ("title", "text"),
+    [
+        ("CAPTCHA - Glossary", "A test that asks you to type the letters, to show that you are a human."),
+        ("CAPTCHA", 'A puzzle that tells whether you are a robot. <img src="/img/captcha-example.png">'),
+        (
+            "Human verification | Docs",
+            "A step in which a second person signs off each payment over the limit.",
+        ),
+        ("Just a Moment – Poems", "The tide goes out, the gulls come down, and evening settles on the town."),
+        ("Robot check", "The arm's joints are greased and its cables inspected every thousand hours."),
+        ("Errors", "Akamai's Access Denied page ends with a Reference # that its support will ask for."),
+    ],
+)
+def test_a_short_page_about_challenges_is_read(title, text):
+    assert text[:30] in document(f"<title>{title}</title><h1>{title.split(' - ')[0]}</h1><p>{text}</p>").text
+
+
+def test_a_consent_wall_is_a_block():
+    form = (
+        '<form action="https://consent.video.test/s"><input type=hidden name=continue value="/watch"></form>'
+    )
+    with pytest.raises(Blocked, match="consent wall"):
+        document(f"<h1>Bevor Sie weitergehen</h1>{PARAGRAPHS}{form}")
 
 
 def test_a_short_page_with_a_script_is_read():
@@ -83,6 +117,52 @@ def test_a_stub_refreshes(content):
 )
 def test_other_refreshes_give_the_page_itself(markup):
     assert "Here." in document(markup + "<p>Here.</p>").text
+
+
+@pytest.mark.parametrize("full", [False, True])
+@pytest.mark.parametrize(
+    "script",
+    [
+        'location = "/b"',
+        "window.location.href='/b';",
+        "document.location.replace(`/b`)",
+        'top.location.assign( "\\/b" );',
+        'self.location = "\\u002f\\x62"',
+        '<!--\n// The page has moved.\nwindow.location = "/b"; // For good.\n//-->',
+        'location.replace("/b" + location.search + location.hash);',
+        'setTimeout(function () { location.href = "/b"; }, 3000);',
+        'window.onload = () => { window.location = "/b" }',
+    ],
+)
+def test_a_script_that_only_sets_the_location_is_a_refresh(script, full):
+    assert document(f"<p>Redirecting</p><script>{script}</script>", full=full) == Refresh("/b")
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        'if (screen.width < 600) location = "/b"',
+        'function leave() { location.href = "/b" }',
+        'button.onclick = () => location.assign("/b")',
+        'location.href = "/b/" + language',
+        "location.href = `/${language}`",
+        'setTimeout(() => location.href = "/b", 600000)',
+        '// location.href = "/b"',
+        'location.href = "#top"',
+        'location.href = "http://["',
+    ],
+)
+def test_other_scripts_give_the_page_itself(script):
+    assert document(f"<p>Here.</p><script>{script}</script>").text == "Here."
+
+
+def test_a_page_with_text_of_its_own_is_no_stub():
+    assert STORY[0] in document(f'{PARAGRAPHS}<script>location = "/b"</script>').text
+
+
+def test_a_script_moves_relative_to_the_base():
+    markup = '<base href="https://example.org/a/"><script>location = "b"</script>'
+    assert document(markup) == Refresh("https://example.org/a/b")
 
 
 @pytest.mark.parametrize(

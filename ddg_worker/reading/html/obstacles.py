@@ -1,4 +1,4 @@
-"""Pages that stand in the way of the one wanted: challenges and script shells."""
+"""Pages that stand in the way of the one wanted: challenges, consent walls and script shells."""
 
 import re
 
@@ -26,7 +26,14 @@ _CHALLENGE_ELEMENTS = {
 _SENSORS = (
     "script[src*='_Incapsula_Resource'], script[src*='awswaf.com'], script[src*='/challenge-platform/h/']"
 )
-_WIDGETS = ".g-recaptcha, .h-captcha, .cf-turnstile, iframe[src*=captcha], img[src*=captcha]"
+_WIDGETS = (
+    ".g-recaptcha, .h-captcha, .cf-turnstile, iframe[src*=captcha], form img[src*=captcha], "
+    "input[name*=captcha i]"
+)
+# Forms that post to a consent service and carry the address of the page that they stand before.
+_CONSENT_FORMS = (
+    "form[action*='//consent.'] input[name=continue], form.consent-form input[name=originalDoneUrl]"
+)
 _CHALLENGE_TITLE = re.compile(
     r"(?:just a moment|one moment, please|attention required! \| cloudflare|making sure you.re not a bot"
     r"|checking your browser.*|(?:are|verify(?:ing)?(?: that)?) you (?:are )?(?:a |not a )?(?:human|robot)"
@@ -36,10 +43,22 @@ _CHALLENGE_TITLE = re.compile(
     re.IGNORECASE,
 )
 _CHALLENGE_WORDS = re.compile(
-    r"(?:are|re) (?:a |not a )?(?:human|robot|bot)\b|unusual traffic|security check|captcha to continue", re.I
+    r"(?:are|re) (?:you )?(?:a |not a )?(?:human|robot|bot)\b|unusual traffic|security check|captcha to continue",
+    re.I,
+)
+# A challenge speaks to its visitor, where a page about challenges describes them.
+_DEMAND = re.compile(
+    r"(?:^|[.!?:,] |\bplease )(?:verify(?:ing)?|confirm|prove|complete|solve|enter|type|press|click|tick"
+    r"|check(?:ing)?|slide|drag|wait|enable|stand by) (?:that|you|the|this|and|&|below|if|while|java|cookie)"
+    r"|\bplease wait|\bwe(?:.ve|.re| have| are| just| need)* (?:detected|noticed|checking|verifying"
+    r"|to (?:make sure|check|verify|confirm)|believe|think)|made us think|review the security|\bray id\b"
+    r"|\byour (?:browser|request|connection|ip)(?: address)? (?:will|is being|has been|was)"
+    r"|you (?:will be redirected|have been blocked)|this (?:may|will|can) take a (?:few|moment)",
+    re.IGNORECASE | re.MULTILINE,
 )
 _DENIAL = re.compile(
-    r"access denied.{0,300}reference #|incapsula incident id|your request has been flagged", re.IGNORECASE
+    r"access denied.{0,300}reference #\s?\d|incapsula incident id:?\s?\d|your request has been flagged",
+    re.IGNORECASE | re.DOTALL,
 )
 _ASKS_FOR_SCRIPTS = re.compile(
     r"(?:enable|activate|turn on|requires?|needs?|without|allow)\W+(?:\w+\W+){0,2}(?:javascript|js)\b"
@@ -50,9 +69,13 @@ _ASKS_FOR_SCRIPTS = re.compile(
 _PLACEHOLDER = re.compile(r"(?:loading|please wait)(?: \w+){0,2}\W*$", re.IGNORECASE)
 _MOUNT_POINTS = "#root, #app, #__next, #__nuxt, #___gatsby, app-root"
 
+_GO_ELSEWHERE = "Try another source for the same information, or open the page in a browser."
+
+_MAX_CONSENT_TEXT = 3000
 _MAX_CHALLENGE_TEXT = 1500
 _MAX_UNMARKED_CHALLENGE_TEXT = 800
 MAX_STUB_TEXT = 300
+_LEAST_SAID = 40
 
 
 def text_size(layout: Layout) -> int:
@@ -61,44 +84,54 @@ def text_size(layout: Layout) -> int:
 
 def refuse_challenge(tree: turbohtml.Document, title: str, layout: Layout) -> None:
     size = text_size(layout)
+    if size <= _MAX_CONSENT_TEXT and tree.select_one(_CONSENT_FORMS):
+        raise Blocked("The site answered with a consent wall instead of the page", _GO_ELSEWHERE)
     if size > _MAX_CHALLENGE_TEXT:
         return
     vendor = next((name for name, marks in _CHALLENGE_ELEMENTS.items() if tree.select_one(marks)), None)
-    text = _text(layout)
-    is_stub = size < _MAX_UNMARKED_CHALLENGE_TEXT and not tree.select_one(
-        "article, textarea:not([name*=captcha])"
-    )
-    if (
-        vendor
-        or (not size and tree.select_one(_SENSORS))
-        or (is_stub and (_CHALLENGE_TITLE.fullmatch(title) or _DENIAL.search(text)))
-        or (
-            is_stub and tree.select_one(_WIDGETS) and (not size or _CHALLENGE_WORDS.search(f"{title} {text}"))
-        )
-    ):
+    if vendor or (not size and tree.select_one(_SENSORS)) or _is_unmarked_challenge(tree, title, layout):
         raise Blocked(
             f"The site answered with a bot challenge{f' ({vendor})' if vendor else ''} instead of the page",
-            "Try another source for the same information, or open the page in a browser.",
+            _GO_ELSEWHERE,
         )
 
 
-def refuse_shell(tree: turbohtml.Document, layout: Layout) -> None:
-    """Refuse a page whose content only a script would write."""
+def _is_unmarked_challenge(tree: turbohtml.Document, title: str, layout: Layout) -> bool:
+    size = text_size(layout)
+    if size >= _MAX_UNMARKED_CHALLENGE_TEXT or tree.select_one("article, textarea:not([name*=captcha])"):
+        return False
+    text = "\n".join([block.text for block in layout.blocks])
+    if _DENIAL.search(text):
+        return True
+    has_widget = bool(tree.select_one(_WIDGETS))
+    if not _CHALLENGE_TITLE.fullmatch(title):
+        asks = has_widget or (tree.select_one("img[src*=captcha]") and (not size or _DEMAND.search(text)))
+        return bool(asks and (not size or _CHALLENGE_WORDS.search(f"{title} {text}")))
+    # A glossary entry or a poem may have such a title too.
+    says = sum([block.size - block.linked for block in layout.blocks if block.text not in title])
+    return has_widget or says < _LEAST_SAID or title.endswith(("...", "…")) or bool(_DEMAND.search(text))
+
+
+def is_shell(tree: turbohtml.Document, layout: Layout) -> bool:
+    """Whether only a script would write the page's content."""
     size = text_size(layout)
     if size > MAX_STUB_TEXT or not tree.select_one("script:not([type*=json]), noscript"):
-        return
+        return False
     prose = [block.text for block in layout.blocks if block.linked * 2 <= block.size and block.text]
     others = sum(
         len(text) for text in prose if not (_ASKS_FOR_SCRIPTS.search(text) or _PLACEHOLDER.match(text))
     )
-    only_notices = others < 40 and others < sum(map(len, prose))
-    unfilled = others < 40 and any(not mount.text.strip() for mount in tree.select(_MOUNT_POINTS)[:5])
-    if not layout.blocks or only_notices or unfilled:
+    only_notices = others < _LEAST_SAID and others < sum(map(len, prose))
+    unfilled = others < _LEAST_SAID and any(
+        not mount.text.strip() for mount in tree.select(_MOUNT_POINTS)[:5]
+    )
+    return not layout.blocks or only_notices or unfilled
+
+
+def refuse_shell(tree: turbohtml.Document, layout: Layout) -> None:
+    if is_shell(tree, layout):
         raise NeedsScripts(
             "The page needs JavaScript to show its content, and scripts are not run here",
-            "Try its API, feed or printable version, or another source.",
+            "Try its API, feed or printable version, or another source. "
+            "The operator can set DDG_BROWSER to have such pages rendered.",
         )
-
-
-def _text(layout: Layout) -> str:
-    return " ".join([block.text for block in layout.blocks])

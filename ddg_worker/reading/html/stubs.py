@@ -18,7 +18,8 @@ _MOVE = re.compile(
     r"""(?:(?:window\.)?onload=(?:function\(\)|\(\)=>)\{?)?"""
     r"""(?P<timer>(?:window\.)?setTimeout\((?:function\(\)|\(\)=>)\{?)?"""
     r"""(?:(?:window|document|self|top|parent)\.)*location(?:(?:\.href)?=|\.replace\(|\.assign\()"""
-    r"""(?P<quote>["'`])(?P<target>(?:(?!(?P=quote)|\$\{).)+)(?P=quote)\)?;?"""
+    r"""(?P<quote>["'`])(?P<target>(?:(?!(?P=quote)|\$\{).)+)(?P=quote)"""
+    r"""(?:\+(?:window\.)?location\.(?:search|hash))*\)?;?"""
     r"""(?(timer)\}?,(?P<delay>\d{1,9})\);?)\}?;?"""
 )
 _SPACE_OUTSIDE_STRINGS = re.compile(r"""("[^"]*"|'[^']*'|`[^`]*`)|\s+""")
