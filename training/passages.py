@@ -19,7 +19,7 @@ from scipy.optimize import minimize
 
 from ddg_worker.reading.passages import Index
 from ddg_worker.reading.passages.choice import choose
-from ddg_worker.reading.passages.evidence import Features
+from ddg_worker.reading.passages.features import Features
 from ddg_worker.reading.passages.ranking import WEIGHTS_FILE, Candidate, Network, candidates
 from training.question_sets import Question, Subject, is_hit, letters, subjects
 

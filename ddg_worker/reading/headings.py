@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ddg_worker.reading.document import Document, Span
-from ddg_worker.reading.plain_text import heading_title, spans_of
+from ddg_worker.reading.plain_text import heading_title, marker_name, spans_of
 
 _MAX_TITLE = 100
 _PAGE_OPENING = 60
@@ -53,7 +53,7 @@ def _headings(document: Document, check: Callable[[], None]) -> Iterator[_Item]:
     page = ""
     for span in spans_of(document, check):
         if span.kind == "page":
-            page = f", page {span.level}"
+            page = f", {marker_name(document.text, span.start, span.level)}"
         elif span.kind == "heading" and (title := _title(document, span, _MAX_TITLE)):
             while ranks and ranks[-1] >= span.level:
                 ranks.pop()
@@ -66,7 +66,8 @@ def _pages(document: Document) -> Iterator[_Item]:
         if span.kind == "page":
             opening = [each for each in document.spans[number + 1 : number + 2] if each.kind != "page"]
             words = "".join(f": {_title(document, each, _PAGE_OPENING)}" for each in opening)
-            yield _Item(0, f"- Page {span.level}{words} (@{span.start})", span.start)
+            name = marker_name(document.text, span.start, span.level).capitalize()
+            yield _Item(0, f"- {name}{words} (@{span.start})", span.start)
 
 
 def _title(document: Document, span: Span, limit: int) -> str:

@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 from ddg_worker.reading.characters import one_line
 from ddg_worker.reading.document import Document, Span, SpanKind
 from ddg_worker.reading.nesting import Nesting
+from ddg_worker.reading.table_headers import delimited_header
 
 _LINE = re.compile(r"^([^\S\n]*)(\S[^\n]*)", re.MULTILINE)
 _FENCE = re.compile(r"(`{3,})[^`]*$|(~{3,}) ?\w*\s*$")
+_CLOSING_FENCES = {mark: re.compile(rf"\n[^\S\n]*({mark}{{3,}})[^\S\n]*$", re.MULTILINE) for mark in "`~"}
 _FENCED = re.compile(r"^ *```.*?(?:^ *```|\Z)", re.MULTILINE | re.DOTALL)
 _MARKED_HEADING = re.compile(r"(#{1,6}|={2,6})[ \t]+\S|=head([1-6]) ")
-_UNDERLINE = re.compile(r"([=\-~^*+\"#])\1{2,}\s*$")
+_UNDERLINE_MARKS = '=-~^*+"#'
 _NUMBERED_HEADING = re.compile(r"((?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2})*)\.?\s+[^\Wa-z\d].{0,80}[^.,:;]$")
 _BULLET = re.compile(r"(?:[-*+•o]|\d{1,3}[.)])\s")
 _TABLE_RULE = re.compile(r"\|? ?:?-{3,}:? ?\|")
@@ -23,8 +25,9 @@ _SMALL_WORD = re.compile(r" (?:the|of|is|to|be|and|that|this) ")
 _DECLARATION = re.compile(r"(?:(?:export|pub|async|default) )*(?:def|class|function|func|fn|struct|impl) ")
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*\)")
 _MARKS = re.compile(
-    r"^\s*(?:#+|=+|=head\d|=item|[-:>]|\.\. [\w:]+::)\s|\s#+$|`|\*\*(?=\w+[^,)]*\*\*)|\*\*$|¶"
+    r"^\s*(?:#+|=+|=head\d|=item|[-:>]|\.\. [\w:]+::)\s|\s#+$|`|\*\*(?=\w[^,)*]*\*\*)|\*\*$|¶"
 )
+_MARKER_NOUN = re.compile(r"\[([A-Za-z]{1,12}) ")
 _OFFSET = re.compile(r"@(?=\d)")
 _SAMPLE = 50_000
 # Text with more blocks than this is read in longer runs, which bounds the memory that it takes.
@@ -33,10 +36,24 @@ _CHARACTERS_PER_BLOCK = 100
 _MAX_RUN_LINES = 200
 # A longer line was not wrapped, so it is a whole paragraph.
 _MAX_WRAPPED = 300
+# A line's shape shows at its ends, so no pattern sees more of it than this at each.
+_LINE_END = 500
 
 
 def spans_of(document: Document, check: Callable[[], None] = lambda: None) -> Iterable[Span]:
-    return document.spans or _Scanner(document.text, check).spans()
+    if document.spans:
+        return document.spans
+    text = document.text
+    if header := delimited_header(text):
+        preamble = _Scanner(text[: header.start], check).spans()
+        return [*preamble, Span(header.start, _visible_end(text, header.start, len(text)), "table")]
+    return _Scanner(text, check).spans()
+
+
+def marker_name(text: str, start: int, number: int) -> str:
+    """What the page marker at `start` stands for: "page 3", or "slide 3"."""
+    noun = _MARKER_NOUN.match(text, start)
+    return f"{noun[1].lower() if noun else 'page'} {number}"
 
 
 def is_prose(text: str) -> bool:
@@ -49,15 +66,33 @@ def _is_source(text: str) -> bool:
     return len(_SOURCE_LINE.findall(sample)) > 0.12 * len(_LINE.findall(sample))
 
 
+def _visible_end(text: str, start: int, end: int) -> int:
+    """Where `text[start:end].rstrip()` would end, without a copy of it all."""
+    while end > start and text[end - 1].isspace():
+        first = max(start, end - _LINE_END)
+        end = first + len(text[first:end].rstrip())
+    return end
+
+
+def _is_underline(line: str) -> bool:
+    line = line.rstrip()
+    return len(line) > 2 and line[0] in _UNDERLINE_MARKS and not line.strip(line[0])
+
+
 class _Line:
     __slots__ = ("end", "indent", "start", "text")
 
     def __init__(self, match: re.Match[str]) -> None:
-        self.text = match[2].rstrip()
+        text, first = match.string, match.start(2)
+        self.start = start = match.start()
+        self.end = end = _visible_end(text, first, match.end())
+        if end - first > 2 * _LINE_END:
+            self.text = text[first : first + _LINE_END] + text[end - _LINE_END : end]
+        else:
+            self.text = text[first:end]
+        margin = text[start : min(first, start + _LINE_END)]
         # In Markdown, a colon marks a term's description.
-        self.indent = len(match[1].expandtabs()) + 2 * self.text.startswith(": ")
-        self.start = match.start()
-        self.end = match.start(2) + len(self.text)
+        self.indent = len(margin.expandtabs()) + 2 * self.text.startswith(": ")
 
 
 class _Scanner:
@@ -94,7 +129,8 @@ class _Scanner:
         """The next lines, up to a blank one or a fence."""
         run: list[_Line] = []
         for match in _LINE.finditer(self._text, position):
-            if run and (match.start() > position + 1 or len(run) == _MAX_RUN_LINES or match[2][:3] == "```"):
+            is_fence = self._text.startswith("```", match.start(2))
+            if run and (match.start() > position + 1 or len(run) == _MAX_RUN_LINES or is_fence):
                 break
             run.append(_Line(match))
             position = match.end()
@@ -106,12 +142,10 @@ class _Scanner:
         return Span(lines[0].start, lines[-1].end, kind, self._nesting.level(lines[0].indent, kind))
 
     def _fenced(self, opening: _Line, fence: str) -> Span:
-        end = opening.end
-        for match in _LINE.finditer(self._text, end):
-            line = match[2].rstrip()
-            end = match.start(2) + len(line)
-            if line.startswith(fence) and not line.strip(fence[0]):
-                break
+        text = self._text
+        closings = _CLOSING_FENCES[fence[0]].finditer(text, opening.end)
+        end = next((each.end(1) for each in closings if each.end(1) - each.start(1) >= len(fence)), 0)
+        end = end or _visible_end(text, opening.end, len(text))
         return self._span([opening], "code")._replace(end=end)
 
     def _source(self, run: list[_Line]) -> Iterator[Span]:
@@ -146,7 +180,7 @@ class _Scanner:
         # An indented `#` is a comment in an example.
         if marked and not line.indent:
             return len(marked[1]) if marked[1] else int(marked[2]), 1
-        if len(run) > 1 and _UNDERLINE.match(run[1].text) and not _UNDERLINE.match(line.text):
+        if len(run) > 1 and _is_underline(run[1].text) and not _is_underline(line.text):
             if run[1].text[0] not in self._underlines:
                 self._underlines.append(run[1].text[0])
             return min(self._underlines.index(run[1].text[0]) + 1, 6), 2
@@ -208,7 +242,7 @@ def _count_while(run: list[_Line], belongs: Callable[[_Line], bool], count: int 
 
 def heading_title(markup: str, limit: int) -> str:
     """A heading's or a term's words without their marks, on one line of at most `limit` characters."""
-    lines = [line for line in markup[: 20 * limit].splitlines() if not _UNDERLINE.match(line)]
+    lines = [line for line in markup[: 20 * limit].splitlines() if not _is_underline(line)]
     title = one_line(_MARKS.sub("", _LINK.sub(r"\1", " ".join(lines))))
     # An offset is only ever the server's.
     title = _OFFSET.sub("@ ", title)

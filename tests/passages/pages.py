@@ -3,7 +3,7 @@
 import re
 
 from ddg_worker.reading.document import Document
-from ddg_worker.reading.passages import Index, answer
+from ddg_worker.reading.passages import Index, PageIndex, answer, answer_across
 from training.documents import read
 
 LABEL = re.compile(r"^\[@(\d+)(?: (.*))?\]\n", re.MULTILINE)
@@ -32,6 +32,11 @@ def html_page(body):
 
 def ask(document, query, max_length=2000):
     return answer(Index(document), query, max_length)
+
+
+def is_doubted(document, query):
+    [found] = answer_across([PageIndex(Index(document))], query, 2000)
+    return found.is_weak or not found.matches
 
 
 def passages(reply):

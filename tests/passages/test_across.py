@@ -1,10 +1,16 @@
 """Several pages, one budget."""
 
-from ddg_worker.reading.passages import Index, answer, answer_across
+from ddg_worker.reading import passages
+from ddg_worker.reading.passages import Index, PageIndex, answer
 from tests.passages.pages import FILLER, text_page
 
 QUERY = "How fast does the falcon dive?"
 FACT = "The peregrine falcon can dive as fast as 390 kilometres an hour."
+
+
+def answer_across(indexes, query, max_length, **options):
+    answers = passages.answer_across([PageIndex(index) for index in indexes], query, max_length, **options)
+    return [each.passages for each in answers]
 
 
 def page(*sentences):

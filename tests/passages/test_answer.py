@@ -8,9 +8,9 @@ import pytest
 from ddg_worker.errors import TimedOut
 from ddg_worker.reading.document import Document, Span
 from ddg_worker.reading.passages import Index, answer
-from ddg_worker.reading.passages.evidence import Features
+from ddg_worker.reading.passages.features import Features
 from ddg_worker.reading.passages.ranking import WEIGHTS_FILE
-from tests.passages.pages import FILLER, LABEL, ask, html_page, passages, text_page
+from tests.passages.pages import FILLER, LABEL, ask, html_page, is_doubted, passages, text_page
 
 DEFINITIONS = {
     "os.cpu_count()": "Return the number of CPUs in the system.",
@@ -70,6 +70,7 @@ def test_a_passage_has_its_offset_and_heading_path():
 def test_names_flags_and_operators_match_whole_and_by_their_parts(query, term):
     """The budget has room for little more than the best definition."""
     assert f"{term.replace('&gt;', '>')}\n: {DEFINITIONS[term]}" in ask(REFERENCE, query, 120)
+    assert not is_doubted(REFERENCE, query)
 
 
 def test_a_sentence_deep_in_a_description_comes_with_its_signature():
@@ -153,20 +154,22 @@ def test_other_scripts_need_no_dictionary(sentence, query):
 
 
 @pytest.mark.parametrize(
-    "query",
+    "query", ["", " ? ", "what is the", "how do I use it?", "zebra", "김치찌개는 어떻게 끓이나요?"]
+)
+def test_nothing_is_quoted_when_nothing_matches(query):
+    assert ask(REFERENCE, query) == ""
+
+
+@pytest.mark.parametrize(
+    ("query", "nearest"),
     [
-        "",
-        " ? ",
-        "what is the",
-        "how do I use it?",
-        "zebra",
-        "What is the best recipe for a chocolate cake to sell at the market?",
-        "how many moons does the Jupiter system have",
-        "김치찌개는 어떻게 끓이나요?",
+        ("What is the best recipe for a chocolate cake to sell at the market?", "market"),
+        ("how many moons does the Jupiter system have", "in the system"),
     ],
 )
-def test_nothing_is_quoted_for_a_question_that_the_page_is_not_about(query):
-    assert ask(REFERENCE, query) == ""
+def test_a_question_that_the_page_is_not_about_gets_the_nearest_passages_as_a_weak_match(query, nearest):
+    assert nearest in ask(REFERENCE, query)
+    assert is_doubted(REFERENCE, query)
 
 
 def test_spare_room_is_not_filled_with_unrelated_text():

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from ddg_worker.reading.document import Document, Span
 from ddg_worker.reading.headings import outline
-from ddg_worker.reading.passages import Index, answer, answer_across
+from ddg_worker.reading.passages import Index, PageIndex, answer, answer_across
 from ddg_worker.reading.plain_text import spans_of
 from tests.passages.pages import passages, text_page
 
@@ -53,9 +53,9 @@ def test_passages_fit_and_are_word_for_word_in_order(document, query, max_length
 @quick
 @given(st.lists(documents, max_size=3), queries, lengths)
 def test_pages_share_one_budget(pages, query, max_length):
-    found = answer_across([Index(page) for page in pages], query, max_length)
+    found = answer_across([PageIndex(Index(page)) for page in pages], query, max_length)
     assert len(found) == len(pages)
-    assert len("\n\n".join(passage for page in found for passage in page)) <= max_length
+    assert len("\n\n".join(passage for page in found for passage in page.passages)) <= max_length
 
 
 @quick

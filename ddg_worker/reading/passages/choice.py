@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from ddg_worker.reading.passages.cutting import LONGEST
 from ddg_worker.reading.passages.excerpt import SEPARATOR, Excerpt
 from ddg_worker.reading.passages.ranking import Candidate
 from ddg_worker.reading.passages.repeats import Repeats
@@ -20,40 +21,53 @@ _RUNS_ON = 0.08
 _ANNOUNCED = 0.3
 
 
+# A page's number, and a unit's.
+Place = tuple[int, int]
+
+
 def choose(
-    pages: Sequence[Units], candidates: Sequence[Candidate], chances: Sequence[float], max_length: int
+    excerpts: Sequence[Excerpt],
+    chances: dict[Place, float],
+    leaders: Sequence[Candidate],
+    repeats: Repeats,
+    max_length: int,
 ) -> list[list[str]]:
-    """Each page's passages. All of them, joined by `SEPARATOR`, fit in `max_length`."""
-    if not candidates:
-        return [[] for _ in pages]
-    choice = _Choice(
-        pages, {each[:2]: chance for each, chance in zip(candidates, chances, strict=True)}, max_length
-    )
-    best = candidates[chances.index(max(chances))]
-    if choice.take_best(best.page, best.unit):
+    """Each page's passages. All of them, joined by `SEPARATOR`, fit in `max_length`.
+
+    The `leaders` are quoted first, whatever they cost, and the first of them in part if need be.
+    """
+    choice = _Choice(excerpts, chances, repeats, max_length)
+    best = leaders[0]
+    if choice.lead(best.page, best.unit, len(leaders)):
+        for done, leader in enumerate(leaders[1:], 1):
+            if not repeats.holds(leader.page, leader.unit):
+                choice.lead(leader.page, leader.unit, len(leaders) - done)
         choice.fill()
         if any(passages := choice.passages()):
             return passages
-    clipped = Excerpt(pages[best.page]).clipped(best.unit, best.focus, max_length)
-    return [[clipped] if page == best.page else [] for page in range(len(pages))]
+    clipped = excerpts[best.page].clipped(best.unit, best.focus, max_length)
+    return [[clipped] if page == best.page else [] for page in range(len(excerpts))]
 
 
 class _Choice:
     def __init__(
-        self, pages: Sequence[Units], chances: dict[tuple[int, int], float], max_length: int
+        self, excerpts: Sequence[Excerpt], chances: dict[Place, float], repeats: Repeats, max_length: int
     ) -> None:
-        self._pages = pages
-        self._chances = _spread(pages, chances)
+        self._excerpts = excerpts
+        self._pages = [excerpt.units for excerpt in excerpts]
+        self._chances = _spread(self._pages, chances)
         self._max_length = max_length
         # Every passage is charged for a separator, which the first does not need.
         self._room = max_length + len(SEPARATOR)
-        self._excerpts = [Excerpt(units) for units in pages]
         self._taken: list[tuple[int, list[int]]] = []
-        self._quoted = Repeats(pages)
+        self._quoted = repeats
 
-    def take_best(self, page: int, unit: int) -> bool:
-        """The likeliest unit is quoted whatever it costs, and without its company if need be."""
-        return any(self._take(page, bundle) for bundle in (*self._bundles(page, unit), [unit]))
+    def lead(self, page: int, unit: int, waiting: int) -> bool:
+        """Quote a unit: within its share of the room if that can be, and without its context if need be."""
+        bundles = self._bundles(page, unit)
+        if any(self._take(page, bundle, self._room // waiting) for bundle in bundles):
+            return True
+        return any(self._take(page, bundle, self._room) for bundle in (bundles[-1], [unit]))
 
     def fill(self) -> None:
         likely = {place for place, chance in self._chances.items() if chance >= _LEAST_CHANCE}
@@ -67,7 +81,7 @@ class _Choice:
             if worth < -promised:
                 heapq.heappush(queue, (-worth, page, unit))
                 continue
-            self._take(page, bundle)
+            self._take(page, bundle, self._room)
             # Its neighbours no longer need a label or a signature of their own.
             for other in range(unit - 4, unit + 5):
                 if (page, other) in likely:
@@ -96,9 +110,9 @@ class _Choice:
                     return sum(self._chances.get((page, each), 0) for each in bundle) / max(cost, 1), bundle
         return 0, []
 
-    def _take(self, page: int, bundle: list[int]) -> bool:
+    def _take(self, page: int, bundle: list[int], room: int) -> bool:
         cost = self._excerpts[page].add(bundle)
-        if cost > self._room:
+        if cost > room:
             self._excerpts[page].remove(bundle)
             return False
         self._room -= cost
@@ -108,9 +122,9 @@ class _Choice:
         return True
 
     def _bundles(self, page: int, unit: int) -> list[list[int]]:
-        """The ways to quote a unit with the company that it needs, the fullest first."""
+        """The ways to quote a unit with the context that it needs, the fullest first."""
         units, excerpt = self._pages[page], self._excerpts[page]
-        needed = _company(units, unit)
+        needed = _with_context(units, unit)
         ways = [needed]
         block = units.block_of(unit)
         if units.roles[unit] == Role.CODE and len(block) > 1:
@@ -119,28 +133,33 @@ class _Choice:
                 whole = needed | set(block)
                 # Only a long listing is ever quoted in part.
                 ways = [whole, needed] if length > self._max_length // 2 else [whole]
+        elif units.roles[unit] == Role.ROW:
+            # Only whole do a wide row's cells line up with their names.
+            header = units.header_of(unit)
+            if 2 < len(block) + len(header) <= self._max_length // (LONGEST // 4):
+                ways = [needed | {*block, *header}, needed]
         return [[each for each in sorted(way) if each not in excerpt] for way in ways]
 
 
-def _company(units: Units, unit: int) -> set[int]:
+def _with_context(units: Units, unit: int) -> set[int]:
     """The unit, and those without which it would mislead."""
     role, entry, block = units.roles[unit], units.entries[unit], units.block_of(unit)
-    company = {unit}
+    context = {unit}
     if units.is_definition(entry):
-        company.add(units.entry_firsts[entry])
+        context.add(units.entry_firsts[entry])
     body = units.entry_bodies[entry]
     if role in (Role.TERM, Role.HEADING) and body < len(units) and units.entries[body] == entry:
-        company |= _company(units, body)
+        context |= _with_context(units, body)
     if role == Role.ROW:
-        company |= {block[0], units.block_firsts[units.block_headers[units.blocks[unit]]]}
+        context |= {block[0], units.header_of(unit)[0]}
     elif units.roles[block[0]] == Role.FENCE:
-        company |= {block[0], block[-1], block[1] if role == Role.FENCE else unit}
+        context |= {block[0], block[-1], block[1] if role == Role.FENCE else unit}
     elif role in (Role.PROSE, Role.ITEM) and _OPTION.match(units.text, units.starts[block[0]]):
-        company.add(block[0])
-    return company
+        context.add(block[0])
+    return context
 
 
-def _spread(pages: Sequence[Units], chances: dict[tuple[int, int], float]) -> dict[tuple[int, int], float]:
+def _spread(pages: Sequence[Units], chances: dict[Place, float]) -> dict[Place, float]:
     """An answer may run on into the next sentence, or into the example that a colon announces."""
     spread = defaultdict(float, chances)
     for (page, unit), chance in chances.items():

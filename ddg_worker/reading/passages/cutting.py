@@ -1,4 +1,4 @@
-"""Cuts a block into pieces that are small enough to quote: sentences, or runs of lines."""
+"""Cuts a block into pieces that are small enough to quote: sentences, or rows or runs of lines."""
 
 import re
 from collections.abc import Iterator
@@ -13,14 +13,32 @@ _PROSE_PAUSES = (";\n", "; ", "；", " | ", ",\n", "\n", ", ", "，", ",", " ")
 _CODE_PAUSES = ("\n\n", "\n\r\n", "\n", "},", ", ", ",", " ")
 _SHORTEST = 16
 LONGEST = 420
+# In a huge text short sentences are joined, so that there are about this many at most.
+_MAX_SENTENCES = 100_000
+_ROW = re.compile(r"[^\n]+")
+_MAX_QUOTED_CELL = 5000
 
 
 def sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    for stop in _SENTENCE_END.finditer(text, start, end):
-        if stop.end() - start >= _SHORTEST:
-            yield from _pieces(text, start, stop.end(), _PROSE_PAUSES)
-            start = stop.end()
+    shortest = max(_SHORTEST, len(text) // _MAX_SENTENCES)
+    while stop := _SENTENCE_END.search(text, start + shortest - 1, end):
+        yield from _pieces(text, start, stop.end(), _PROSE_PAUSES)
+        start = stop.end()
     yield from _pieces(text, start, end, _PROSE_PAUSES)
+
+
+def rows(text: str, start: int, end: int, shortest: int, *, has_quoting: bool) -> Iterator[tuple[int, int]]:
+    """Whole rows, joined up to `shortest`. With quoting, as in CSV, a cell may hold line breaks."""
+    while row := _ROW.search(text, start, end):
+        first, start = row.span()
+        if start - first < shortest:
+            start = max(start, text.rfind("\n", start, min(first + shortest, end)))
+        while has_quoting and text.count('"', first, start) % 2:
+            closing = text.find('"', start, min(first + _MAX_QUOTED_CELL, end))
+            if closing < 0 or not (rest := _ROW.match(text, closing, end)):
+                break
+            start = rest.end()
+        yield first, start
 
 
 def line_runs(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

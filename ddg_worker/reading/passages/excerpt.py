@@ -8,6 +8,8 @@ from ddg_worker.reading.plain_text import heading_title
 from ddg_worker.reading.quoting import defuse
 
 SEPARATOR = "\n\n"
+# After the offset of a passage from outside the main content.
+OUTSIDE_MARK = " view=full"
 _ELLIPSIS = "\n…\n"
 # Past this, the next quotation from a definition gets an offset of its own.
 _MAX_ELISION = 3000
@@ -20,8 +22,9 @@ _BRACKETS = str.maketrans("[]", "()")
 
 
 class Excerpt:
-    def __init__(self, units: Units) -> None:
-        self._units = units
+    def __init__(self, units: Units, *, is_outside: bool = False) -> None:
+        self.units = units
+        self._mark = OUTSIDE_MARK if is_outside else ""
         self._chosen: list[int] = []
         self._paths: dict[int, tuple[str, ...]] = {0: ()}
 
@@ -35,7 +38,7 @@ class Excerpt:
         for unit in units:
             place = bisect_left(self._chosen, unit)
             before = self._chosen[place - 1] if place else None
-            growth += len(self._joint(before, unit)) + self._units.ends[unit] - self._units.starts[unit]
+            growth += len(self._joint(before, unit)) + self.units.ends[unit] - self.units.starts[unit]
             if place < len(self._chosen):
                 after = self._chosen[place]
                 growth += len(self._joint(unit, after)) - len(self._joint(before, after))
@@ -53,17 +56,19 @@ class Excerpt:
         for unit in self._chosen:
             joint = self._continuation(before, unit)
             if joint is None:
-                labels.append(self._label(unit, self._units.starts[unit], is_first=before is None))
+                labels.append(self._label(unit, self.units.starts[unit], is_first=before is None))
                 bodies.append([])
-            bodies[-1] += joint or "", self._units.text_of(unit)
+            bodies[-1] += joint or "", self.units.text_of(unit)
             before = unit
         return [f"{label}\n{defuse(''.join(body))}" for label, body in zip(labels, bodies, strict=True)]
 
     def clipped(self, unit: int, focus: str, max_length: int) -> str:
         """As much as fits of one unit, around the word that matched."""
-        text, start = self._units.text_of(unit), self._units.starts[unit]
+        text, start = self.units.text_of(unit), self.units.starts[unit]
         is_brief = len(self._label(unit, start)) > max_length // 2
-        longest_label = f"[@{start + len(text)}]" if is_brief else self._label(unit, start + len(text))
+        longest_label = (
+            self._labelled(start + len(text)) if is_brief else self._label(unit, start + len(text))
+        )
         # A length too short for any label still gets a few letters, since "" means that nothing matched.
         is_labelled = len(longest_label) + 1 < max_length
         room = max_length - (len(longest_label) + 1) * is_labelled
@@ -75,18 +80,18 @@ class Excerpt:
         quoted = defuse(text[first:])
         if len(quoted) > room:
             quoted = quoted[: room + 1].rpartition(" ")[0] or quoted[:room]
-        label = f"[@{start + first}]" if is_brief else self._label(unit, start + first)
+        label = self._labelled(start + first) if is_brief else self._label(unit, start + first)
         return f"{label}\n{quoted}" if is_labelled else quoted
 
     def _joint(self, before: int | None, unit: int) -> str:
         joint = self._continuation(before, unit)
         if joint is None:
-            return f"{SEPARATOR}{self._label(unit, self._units.starts[unit], is_first=before is None)}\n"
+            return f"{SEPARATOR}{self._label(unit, self.units.starts[unit], is_first=before is None)}\n"
         return joint
 
     def _continuation(self, before: int | None, unit: int) -> str | None:
         """What stands between two units of one passage, or None if the second starts another."""
-        units = self._units
+        units = self.units
         if (
             before is None
             or units.roles[unit] == Role.HEADING
@@ -110,23 +115,27 @@ class Excerpt:
         return _ELLIPSIS if units.is_definition(entry) and gap < _MAX_ELISION else None
 
     def _label(self, unit: int, offset: int, *, is_first: bool = True) -> str:
-        if page := self._units.page_of(unit):
-            return f"[@{offset} page {page}]"
+        if page := self.units.page_name(unit):
+            return self._labelled(offset, page)
         names = self._path(self._parent(unit))
         if not is_first:
-            names = names[self._units.has_title and len(names) > 1 :][-2:]
+            names = names[self.units.has_title and len(names) > 1 :][-2:]
         while len(path := " > ".join(names)) > (_MAX_FIRST_PATH if is_first else _MAX_PATH):
             names = names[1:]
-        return f"[@{offset} {path}]" if path else f"[@{offset}]"
+        return self._labelled(offset, path)
+
+    def _labelled(self, offset: int, place: str = "") -> str:
+        gap = ": " if self._mark else " "
+        return f"[@{offset}{self._mark}{gap}{place}]" if place else f"[@{offset}{self._mark}]"
 
     def _parent(self, unit: int) -> int:
         """The innermost entry that a label names. A term is not named above itself."""
-        entry = self._units.entries[unit]
-        return self._units.entry_parents[entry] if self._units.roles[unit] == Role.TERM else entry
+        entry = self.units.entries[unit]
+        return self.units.entry_parents[entry] if self.units.roles[unit] == Role.TERM else entry
 
     def _path(self, entry: int) -> tuple[str, ...]:
         if entry not in self._paths:
-            units = self._units
+            units = self.units
             title = heading_title(units.text_of(units.entry_firsts[entry]), _MAX_TITLE)
             if units.is_definition(entry):
                 title = title.partition("(")[0].strip() or title

@@ -1,5 +1,6 @@
 """What is kept of a document so that further questions are quick."""
 
+import copy
 import re
 from bisect import bisect_right
 from collections.abc import Callable
@@ -9,10 +10,10 @@ from ddg_worker.reading.passages.units import Units
 from ddg_worker.reading.passages.vocabulary import Vocabulary
 from ddg_worker.reading.passages.words import stem, words
 
-_LINK_TARGET = re.compile(r"\]\(\w+:[^\s)]*\)")
+_LINK_TARGET = re.compile(r"\]\(\w+:[^\s)\]]*\)")
 # What occurs more often than this tells little, so the search gives up on the rest.
-_MAX_SIGHTINGS = 1500
-_CHARACTERS_PER_SIGHTING = 1000
+_MAX_OCCURRENCES = 1500
+_CHARACTERS_PER_OCCURRENCE = 1000
 
 
 class Index:
@@ -26,12 +27,19 @@ class Index:
         # In bytes, beside the document's own size: the two share one text.
         self.size = units.size + self.vocabulary.size
 
+    def over(self, text: str) -> "Index":
+        """A twin that reads from `text`. Over "", it can be kept without keeping the document's text."""
+        twin = copy.copy(self)
+        twin.units = copy.copy(self.units)
+        twin.units.text = text
+        return twin
+
     def units_with(self, literal: str, *, whole: bool) -> set[int]:
         """Search the text itself, for what is not made of words: operators, flags, unspaced scripts."""
         text, starts, ends = self.units.text, self.units.starts, self.units.ends
         found = set()
         position = 0
-        for _ in range(max(_MAX_SIGHTINGS, len(text) // _CHARACTERS_PER_SIGHTING)):
+        for _ in range(max(_MAX_OCCURRENCES, len(text) // _CHARACTERS_PER_OCCURRENCE)):
             start = text.find(literal, position)
             if start < 0:
                 break

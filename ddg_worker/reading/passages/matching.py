@@ -1,4 +1,4 @@
-"""Finds a question's clues in the pages, and weighs each by how rare it is in all of them together."""
+"""Finds a question's terms in the pages, and weighs each by how rare it is in all of them together."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,34 +6,34 @@ from difflib import get_close_matches
 from itertools import pairwise
 from typing import NamedTuple
 
-from ddg_worker.reading.passages import thesaurus
+from ddg_worker.reading.passages import synonyms
 from ddg_worker.reading.passages.index import Index
-from ddg_worker.reading.passages.question import PRODUCTS, Clue, Form
+from ddg_worker.reading.passages.question import PRODUCTS, Form, QueryTerm
 from ddg_worker.reading.passages.units import Role
 from ddg_worker.reading.passages.words import stem
 
 # The say that is left to the name of the product that a page is about.
-_SETTING = 0.15
+_PRODUCT_WEIGHT = 0.15
 _PRODUCT_STEMS = frozenset(map(stem, PRODUCTS))
 
-# How far each kind of stand-in counts for the word itself.
+# How far each kind of alternative counts for the word itself.
 _LONGER_FORM = 0.6
 _COMPOUND = 0.45
-_MAX_STAND_INS = 20
+_MAX_ALTERNATIVES = 20
 # A lone character that is this common costs much time and tells nothing.
 _COMMON_CHARACTER = 300
 # In a longer text, grammatical endings are not worth a search either.
 _LONG_TEXT = 100_000
-# A stand-in for a clue is of no use when it is this common.
-_COMMON_STAND_IN = 800
+# An alternative for a term is of no use when it is this common.
+_COMMON_ALTERNATIVE = 800
 
 
-class Sighting(NamedTuple):
-    """One spelling of a clue, or a stand-in for it."""
+class Variant(NamedTuple):
+    """One spelling of a term, or an alternative for it."""
 
-    clue: int
+    term: int
     text: str
-    # 1 for the clue itself.
+    # 1 for the term itself.
     trust: float
     weight: float
     # For each page, the units that hold it.
@@ -41,49 +41,49 @@ class Sighting(NamedTuple):
 
 
 class Matches:
-    """A set of sightings is an integer with a bit for each, so joining two contexts is one `|`."""
+    """A set of variants is an integer with a bit for each, so joining two contexts is one `|`."""
 
-    def __init__(self, indexes: Sequence[Index], clues: Sequence[Clue]) -> None:
+    def __init__(self, indexes: Sequence[Index], terms: Sequence[QueryTerm]) -> None:
         self._indexes = indexes
-        self.clues = clues = [self._in_setting(clue) for clue in clues]
+        self.terms = terms = [self._discounted_if_product(term) for term in terms]
         self._unit_count = sum(len(index.units) for index in indexes)
         self._joined = self._joined_words()
-        self.sightings = [each for number in range(len(clues)) for each in self._sightings(number)]
-        self.exact = sum(1 << bit for bit, each in enumerate(self.sightings) if each.trust == 1)
-        self._bits_of_clue = [0] * len(clues)
-        for bit, each in enumerate(self.sightings):
-            self._bits_of_clue[each.clue] |= 1 << bit
+        self.variants = [each for number in range(len(terms)) for each in self._variants(number)]
+        self.exact = sum(1 << bit for bit, each in enumerate(self.variants) if each.trust == 1)
+        self._bits_of_term = [0] * len(terms)
+        for bit, each in enumerate(self.variants):
+            self._bits_of_term[each.term] |= 1 << bit
         self._shares = {0: 0.0}
-        self.total = sum(each.weight for each in self.best((1 << len(self.sightings)) - 1))
+        self.total = sum(each.weight for each in self.best((1 << len(self.variants)) - 1))
 
-    def best(self, mask: int) -> Iterator[Sighting]:
-        """The weightiest sighting of each clue in the set."""
+    def best(self, mask: int) -> Iterator[Variant]:
+        """The weightiest variant of each term in the set."""
         while mask:
-            sighting = self.sightings[(mask & -mask).bit_length() - 1]
-            yield sighting
-            mask &= ~self._bits_of_clue[sighting.clue]
+            variant = self.variants[(mask & -mask).bit_length() - 1]
+            yield variant
+            mask &= ~self._bits_of_term[variant.term]
 
     def share(self, mask: int) -> float:
         """How much the set holds of all that the pages have of the question, from 0 to 1."""
         share = self._shares.get(mask)
         if share is None:
-            sighting = self.sightings[(mask & -mask).bit_length() - 1]
-            rest = self.share(mask & ~self._bits_of_clue[sighting.clue])
-            share = self._shares[mask] = sighting.weight / self.total + rest
+            variant = self.variants[(mask & -mask).bit_length() - 1]
+            rest = self.share(mask & ~self._bits_of_term[variant.term])
+            share = self._shares[mask] = variant.weight / self.total + rest
         return share
 
     def rarity(self, count: int) -> float:
         # A short page is taken as a sample of a longer one, or none of its words would be rare.
         return math.log((self._unit_count + 20) / (count + 2))
 
-    def _in_setting(self, clue: Clue) -> Clue:
+    def _discounted_if_product(self, term: QueryTerm) -> QueryTerm:
         """A page about one thing rarely repeats its name, so that name does not lead to the answer."""
-        if clue.form is not Form.WORD or clue.text not in _PRODUCT_STEMS:
-            return clue
-        is_title = all(clue.text in index.title_stems for index in self._indexes)
-        if not is_title and self._heads_a_section(clue.text):
-            return clue
-        return clue._replace(weight=clue.weight * _SETTING, telling=min(clue.telling, 0.3))
+        if term.form is not Form.WORD or term.text not in _PRODUCT_STEMS:
+            return term
+        is_title = all(term.text in index.title_stems for index in self._indexes)
+        if not is_title and self._heads_a_section(term.text):
+            return term
+        return term._replace(weight=term.weight * _PRODUCT_WEIGHT, specificity=min(term.specificity, 0.3))
 
     def _heads_a_section(self, form: str) -> bool:
         return any(
@@ -92,51 +92,51 @@ class Matches:
             for unit in index.vocabulary.units(form)
         )
 
-    def _sightings(self, number: int) -> list[Sighting]:
-        clue = self.clues[number]
-        exact = [self._find(index, clue) for index in self._indexes]
+    def _variants(self, number: int) -> list[Variant]:
+        term = self.terms[number]
+        exact = [self._find(index, term) for index in self._indexes]
         count = sum(map(len, exact))
         rarity = self.rarity(count)
-        found = [Sighting(number, clue.text, 1, clue.weight * rarity, exact)] if count else []
-        stand_ins = []
-        for text, trust in self._stand_ins(number, is_absent=not count).items():
+        found = [Variant(number, term.text, 1, term.weight * rarity, exact)] if count else []
+        alternatives = []
+        for text, trust in self._alternatives(number, is_absent=not count).items():
             units = [index.vocabulary.units(text) for index in self._indexes]
-            if 0 < (others := sum(map(len, units))) < _COMMON_STAND_IN:
-                weight = clue.weight * trust * min(rarity, self.rarity(others + count // 2))
-                stand_ins.append(Sighting(number, text, trust, weight, units))
-        return sorted(found + stand_ins, key=lambda each: (-each.weight, each.text))[:_MAX_STAND_INS]
+            if 0 < (others := sum(map(len, units))) < _COMMON_ALTERNATIVE:
+                weight = term.weight * trust * min(rarity, self.rarity(others + count // 2))
+                alternatives.append(Variant(number, text, trust, weight, units))
+        return sorted(found + alternatives, key=lambda each: (-each.weight, each.text))[:_MAX_ALTERNATIVES]
 
-    def _find(self, index: Index, clue: Clue) -> set[int]:
-        if clue.form is Form.WORD:
-            return index.vocabulary.units(clue.text)
-        if clue.form is Form.CHARACTERS:
+    def _find(self, index: Index, term: QueryTerm) -> set[int]:
+        if term.form is Form.WORD:
+            return index.vocabulary.units(term.text)
+        if term.form is Form.CHARACTERS:
             text = index.units.text
-            if not clue.telling and len(text) > _LONG_TEXT:
+            if not term.specificity and len(text) > _LONG_TEXT:
                 return set()
-            if len(clue.text) == 1 and len(self.clues) > 3 and text.count(clue.text) > _COMMON_CHARACTER:
+            if len(term.text) == 1 and len(self.terms) > 3 and text.count(term.text) > _COMMON_CHARACTER:
                 return set()
-            return index.units_with(clue.text, whole=False)
+            return index.units_with(term.text, whole=False)
         # `pathlib.Path.glob` is documented as `Path.glob`; `-a` is not `-A`.
-        spellings = [clue.text, ".".join(clue.text.split(".")[-2:])]
-        if len(clue.text) > 3:
-            spellings += clue.text.lower(), clue.text.upper(), clue.text.title()
+        spellings = [term.text, ".".join(term.text.split(".")[-2:])]
+        if len(term.text) > 3:
+            spellings += term.text.lower(), term.text.upper(), term.text.title()
         searches = (index.units_with(spelling, whole=True) for spelling in dict.fromkeys(spellings))
         return next(filter(None, searches), set())
 
     def _joined_words(self) -> dict[int, dict[str, float]]:
         """What neighbouring words may be written as: "time zone" as `timezone`, or three as an acronym."""
         joined: dict[int, dict[str, float]] = {}
-        for (number, first), (_, second) in pairwise(enumerate(self.clues)):
+        for (number, first), (_, second) in pairwise(enumerate(self.terms)):
             if first.form is second.form is Form.WORD:
-                forms = dict(thesaurus.stand_ins(f"{first.text} {second.text}"))
+                forms = dict(synonyms.alternatives(f"{first.text} {second.text}"))
                 forms |= {first.text + second.text: 1, f"{first.text}e{second.text}": 1}
                 joined.setdefault(number, {}).update(forms)
                 joined.setdefault(number + 1, {}).update(forms)
-        for start in range(len(self.clues)):
-            for end in range(start + 3, min(start + 5, len(self.clues)) + 1):
-                run = self.clues[start:end]
-                initials = "".join(clue.text[0] for clue in run)
-                if all(clue.form is Form.WORD for clue in run) and self._is_acronym(initials):
+        for start in range(len(self.terms)):
+            for end in range(start + 3, min(start + 5, len(self.terms)) + 1):
+                run = self.terms[start:end]
+                initials = "".join(term.text[0] for term in run)
+                if all(term.form is Form.WORD for term in run) and self._is_acronym(initials):
                     for number in range(start, end):
                         joined[number][initials] = _LONGER_FORM
         return joined
@@ -148,20 +148,20 @@ class Matches:
             if (units := index.vocabulary.units(letters))
         )
 
-    def _stand_ins(self, number: int, *, is_absent: bool) -> dict[str, float]:
-        clue = self.clues[number]
-        if clue.form is not Form.WORD:
+    def _alternatives(self, number: int, *, is_absent: bool) -> dict[str, float]:
+        term = self.terms[number]
+        if term.form is not Form.WORD:
             return {}
-        word = clue.text
+        word = term.text
         trusts: dict[str, float] = {}
-        if len(word) > 2 and word.isalpha() and clue.telling:
+        if len(word) > 2 and word.isalpha() and term.specificity:
             for index in self._indexes:
                 trusts |= _similar(index, word)
                 if is_absent and len(word) > 5:
                     trusts |= _respelt(index, word)
-        trusts |= thesaurus.stand_ins(word)
+        trusts |= synonyms.alternatives(word)
         trusts |= self._joined.get(number, {})
-        for other in self.clues:
+        for other in self.terms:
             trusts.pop(other.text, None)
         return trusts
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ddg_worker.reading.passages.words import UNSPACED, WORD, fold, parts, stem, word_set
 
-_MAX_QUERY = 1000
-_MAX_CLUES = 64
-# How telling a name from code is: a page that has it is about the question, whatever else was asked.
+MAX_QUERY = 1000
+_MAX_TERMS = 64
+# The specificity of a name from code: a page that has it is about the question, whatever else was asked.
 DECISIVE = 2.0
 
 _STOP_WORDS = word_set("""
@@ -86,20 +86,20 @@ class Form(Enum):
     CHARACTERS = auto()
 
 
-class Clue(NamedTuple):
+class QueryTerm(NamedTuple):
     text: str
     form: Form
     # Its share of a whole word's say.
     weight: float = 1.0
     # How far finding it shows that the page is about the question, counted in words.
-    telling: float = 1.0
+    specificity: float = 1.0
 
 
-def clues(query: str) -> list[Clue]:
+def query_terms(query: str) -> list[QueryTerm]:
     """In the query's order, each once."""
-    tokens = list(_TOKEN.finditer(_PREAMBLE.sub(" ", unicodedata.normalize("NFC", query[:_MAX_QUERY]))))
+    tokens = list(_TOKEN.finditer(_PREAMBLE.sub(" ", unicodedata.normalize("NFC", query[:MAX_QUERY]))))
     is_naming_kind = False
-    found: dict[tuple[str, Form], Clue] = {}
+    found: dict[tuple[str, Form], QueryTerm] = {}
     for number, token in enumerate(tokens):
         following = tokens[number + 1][0].rstrip("s?.,") if number + 1 < len(tokens) else ""
         if not token[1]:
@@ -108,30 +108,30 @@ def clues(query: str) -> list[Clue]:
             new = _korean(token[0]) if _HANGUL.search(token[0]) else _unspaced(token[0])
         word = token[0].lower()
         if is_naming_kind and word.removesuffix("s") in _ANSWER_KINDS:
-            new = (clue._replace(weight=0.3, telling=0.2) for clue in new)
+            new = (term._replace(weight=0.3, specificity=0.2) for term in new)
         else:
             is_naming_kind = word in ("which", "what") or (
                 is_naming_kind and word not in _STOP_WORDS - {"or"}
             )
-        for clue in new:
-            found.setdefault((clue.text, clue.form), clue)
-    kept = set(sorted(found, key=lambda key: -found[key].weight)[:_MAX_CLUES])
-    return [clue for key, clue in found.items() if key in kept]
+        for term in new:
+            found.setdefault((term.text, term.form), term)
+    kept = set(sorted(found, key=lambda key: -found[key].weight)[:_MAX_TERMS])
+    return [term for key, term in found.items() if key in kept]
 
 
-def _spaced(token: str, following: str, *, is_alone: bool, is_shouted: bool) -> Iterator[Clue]:
+def _spaced(token: str, following: str, *, is_alone: bool, is_shouted: bool) -> Iterator[QueryTerm]:
     quoted = _QUOTED.fullmatch(token)
     name = quoted[2] if quoted else _bare(token)
     words = WORD.findall(name)
     if name.lower().removesuffix(".js") in PRODUCTS:
-        yield Clue(stem(words[0]), Form.WORD)
+        yield QueryTerm(stem(words[0]), Form.WORD)
         return
     is_literal = bool(_NAME.search(name)) if words else bool(_OPERATOR.fullmatch(name))
     if is_literal and (quoted or following in _CONSTRUCTS or name not in _PUNCTUATION):
         is_phrase = _PHRASE.fullmatch(name) is not None
-        yield Clue(name, Form.LITERAL, *((0.5, 0.2) if is_phrase else (1, DECISIVE if words else 1)))
+        yield QueryTerm(name, Form.LITERAL, *((0.5, 0.2) if is_phrase else (1, DECISIVE if words else 1)))
         if head := _HEAD.match(name):
-            yield Clue(head[0], Form.LITERAL, 1, DECISIVE if _NAME.search(head[0]) else 1)
+            yield QueryTerm(head[0], Form.LITERAL, 1, DECISIVE if _NAME.search(head[0]) else 1)
     is_code = token.startswith("`") or token.rstrip("?.,").endswith("()")
     is_keyword = is_code or bool(quoted) or following in _CONSTRUCTS
     is_keyword |= len(name) > 1 and name.isupper() and not is_shouted
@@ -139,19 +139,19 @@ def _spaced(token: str, following: str, *, is_alone: bool, is_shouted: bool) -> 
         plain = fold(word)
         if plain in _STOP_WORDS:
             if is_keyword and len(words) == 1 and plain not in _NEVER_KEYWORDS:
-                yield Clue(word, Form.LITERAL)
+                yield QueryTerm(word, Form.LITERAL)
         elif plain in _WEAK_WORDS and not (is_keyword or is_alone):
-            yield Clue(stem(word), Form.WORD, weight=0.5, telling=0)
+            yield QueryTerm(stem(word), Form.WORD, weight=0.5, specificity=0)
         elif is_literal:
             if len(word) > 1:
-                yield Clue(stem(word), Form.WORD, 0.7, 1 if len(words) == 1 else 0.6)
+                yield QueryTerm(stem(word), Form.WORD, 0.7, 1 if len(words) == 1 else 0.6)
         elif is_code or _CAMEL_CASE.search(word):
-            yield Clue(stem(word), Form.WORD, 1, DECISIVE)
+            yield QueryTerm(stem(word), Form.WORD, 1, DECISIVE)
         else:
-            yield Clue(stem(word), Form.WORD, 1, 1 if len(word) > 1 or is_alone else 0.2)
+            yield QueryTerm(stem(word), Form.WORD, 1, 1 if len(word) > 1 or is_alone else 0.2)
         for part in parts(word):
             if fold(part) not in _STOP_WORDS:
-                yield Clue(stem(part), Form.WORD, 0.4, 0.3)
+                yield QueryTerm(stem(part), Form.WORD, 0.4, 0.3)
 
 
 def _bare(token: str) -> str:
@@ -161,28 +161,28 @@ def _bare(token: str) -> str:
     return token.strip("\"'`,;").lstrip("([").rstrip("?!.,:;\"'`").removesuffix("()").rstrip(")]")
 
 
-def _korean(word: str) -> Iterator[Clue]:
+def _korean(word: str) -> Iterator[QueryTerm]:
     """A word's meaning is at its start, and its grammar at its end."""
     # An ending stands alone after a word in another script: "CGI에서".
     if _KOREAN_ASKING.fullmatch(word) or _KOREAN_ENDING.fullmatch(" " + word, 1):
         return
     root = _KOREAN_ENDING.sub("", word)
     if len(root) == 1:
-        yield Clue(root, Form.CHARACTERS, 0.4, 0.2)
+        yield QueryTerm(root, Form.CHARACTERS, 0.4, 0.2)
     for start in range(len(word) - 1):
         if start + 2 <= len(root):
-            weight, telling = (0.6, 0.3) if start else (1, 1)
+            weight, specificity = (0.6, 0.3) if start else (1, 1)
         else:
-            weight, telling = (0.2, 0) if start else (0.6, 0.3)
-        yield Clue(word[start : start + 2], Form.CHARACTERS, weight, telling)
+            weight, specificity = (0.2, 0) if start else (0.6, 0.3)
+        yield QueryTerm(word[start : start + 2], Form.CHARACTERS, weight, specificity)
 
 
-def _unspaced(run: str) -> Iterator[Clue]:
+def _unspaced(run: str) -> Iterator[QueryTerm]:
     """With no dictionary, each character may be a word, and so may each pair."""
     for piece in _ASKING.split(run):
         for start, character in enumerate(piece):
             if not _GRAMMAR.match(character):
-                yield Clue(character, Form.CHARACTERS, 0.4, 1 if len(run) == 1 else 0.25)
+                yield QueryTerm(character, Form.CHARACTERS, 0.4, 1 if len(run) == 1 else 0.25)
             if len(pair := piece[start : start + 2]) == 2:
                 is_grammar = _GRAMMAR.search(pair) and not _HIRAGANA.fullmatch(run)
-                yield Clue(pair, Form.CHARACTERS, *((0.4, 0) if is_grammar else (0.7, 0.35)))
+                yield QueryTerm(pair, Form.CHARACTERS, *((0.4, 0) if is_grammar else (0.7, 0.35)))

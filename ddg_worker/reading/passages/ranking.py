@@ -8,44 +8,62 @@ from operator import mul
 from pathlib import Path
 from typing import NamedTuple
 
-from ddg_worker.reading.passages.evidence import Evidence, Features
-from ddg_worker.reading.passages.finds import Finds
+from ddg_worker.reading.passages.features import FeatureReader, Features
 from ddg_worker.reading.passages.index import Index
 from ddg_worker.reading.passages.matching import Matches
-from ddg_worker.reading.passages.question import clues
-from ddg_worker.reading.passages.relevance import is_relevant
+from ddg_worker.reading.passages.page_matches import PageMatches
+from ddg_worker.reading.passages.question import MAX_QUERY, query_terms
+from ddg_worker.reading.passages.relevance import Relevance, relevance
 from ddg_worker.reading.passages.shortlist import shortlist
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-_SEEDS = 40
+_SEEDS = 60
 # Above 1, it doubts the ranking a little, which spreads the budget over more places.
 _TEMPERATURE = 1.3
 _MAX_SEEDS = 1200
-_CHARACTERS_PER_SEED = 250
+_CHARACTERS_PER_SEED = 80
 
 
 class Candidate(NamedTuple):
     page: int
     unit: int
     features: Features
-    # The text of its weightiest clue, around which to cut it if it is too long.
+    # The text of its weightiest term, around which to cut it if it is too long.
     focus: str
 
 
-def candidates(indexes: Sequence[Index], query: str, max_length: int) -> list[Candidate]:
-    """None from a page that does not really match."""
-    matches = Matches(indexes, clues(query))
-    count = min(max(_SEEDS, max_length // _CHARACTERS_PER_SEED), _MAX_SEEDS)
+class Shortlist(NamedTuple):
+    """What one page has for a question."""
+
+    # Empty if nothing matches.
+    candidates: list[Candidate]
+    relevance: Relevance
+    # The greatest share of the question that stands together on it.
+    coverage: float
+
+
+def shortlists(indexes: Sequence[Index], query: str, max_length: int) -> list[Shortlist]:
+    query = query[:MAX_QUERY]
+    matches = Matches(indexes, query_terms(query))
+    count = min(_SEEDS + max_length // _CHARACTERS_PER_SEED, _MAX_SEEDS)
+    return [
+        _of_page(PageMatches(index.units, matches, n), n, query, count) for n, index in enumerate(indexes)
+    ]
+
+
+def _of_page(on_page: PageMatches, page: int, query: str, count: int) -> Shortlist:
+    matches = on_page.matches
+    units = shortlist(on_page, count)
+    contexts = {on_page.context(unit) for unit in units}
+    measures = relevance(matches, page, len(on_page.units), contexts)
+    if not measures.anywhere:
+        return Shortlist([], measures, 0)
+    reader = FeatureReader(on_page, query)
     found = []
-    for page, index in enumerate(indexes):
-        finds = Finds(index.units, matches, page)
-        units = shortlist(finds, count)
-        evidence = Evidence(finds, query)
-        if is_relevant(matches, page, len(index.units), {finds.context(unit) for unit in units}):
-            for unit in units:
-                best = max(matches.best(finds.own[unit]), key=lambda each: each.weight, default=None)
-                found.append(Candidate(page, unit, evidence.features(unit), best.text if best else ""))
-    return found
+    for unit in units:
+        best = max(matches.best(on_page.own[unit]), key=lambda each: each.weight, default=None)
+        found.append(Candidate(page, unit, reader.features(unit), best.text if best else ""))
+    return Shortlist(found, measures, max(map(matches.share, contexts), default=0))
 
 
 class Network(NamedTuple):
@@ -61,6 +79,9 @@ class Network(NamedTuple):
         scores = [self._score(each.features) for each in found]
         best = max(scores, default=0)
         return [math.exp((score - best) / _TEMPERATURE) for score in scores]
+
+    def is_weak(self, measures: Relevance) -> bool:
+        return measures.is_weak
 
     def _score(self, features: Sequence[float]) -> float:
         score: float = sum(map(mul, self.direct, features))

@@ -12,14 +12,16 @@ _REPEATED_SHARE = 0.6
 
 
 class Repeats:
-    def __init__(self, pages: Sequence[Units]) -> None:
+    def __init__(self, pages: Sequence[Units], groups: Sequence[int]) -> None:
+        """Pages in different groups may repeat each other."""
         self._pages = pages
+        self._groups = groups
         self._texts: set[tuple[int, int, str]] = set()
         self._shingles: list[set[tuple[str, ...]]] = [set() for _ in pages]
 
     def add(self, page: int, unit: int) -> None:
         self._texts.add(self._key(page, unit))
-        if len(self._pages) > 1:
+        if self._groups.count(self._groups[page]) > 1:
             self._shingles[page] |= _shingles(self._pages[page].text_of(unit))
 
     def holds(self, page: int, unit: int) -> bool:
@@ -29,7 +31,8 @@ class Repeats:
         """
         if self._key(page, unit) in self._texts:
             return True
-        others = [seen for other, seen in enumerate(self._shingles) if other != page and seen]
+        fellows = (other for other, group in enumerate(self._groups) if group == self._groups[page])
+        others = [seen for other in fellows if other != page and (seen := self._shingles[other])]
         own = _shingles(self._pages[page].text_of(unit)) if others else set()
         numbers = {shingle for shingle in own if len(shingle) == 1}
         return any(numbers <= seen and len(own & seen) >= _REPEATED_SHARE * len(own) for seen in others)

@@ -2,16 +2,16 @@
 
 from heapq import nlargest
 
-from ddg_worker.reading.passages.finds import Finds
+from ddg_worker.reading.passages.page_matches import PageMatches
 from ddg_worker.reading.passages.units import Role
 
 _POOL_PER_SEED = 30
 
 
-def shortlist(finds: Finds, count: int) -> list[int]:
+def shortlist(on_page: PageMatches, count: int) -> list[int]:
     """The units that are worth measuring: the best by a rough score, and those around them."""
-    units, share, own = finds.units, finds.matches.share, finds.own
-    names, blocks = finds.names, finds.blocks
+    units, share, own = on_page.units, on_page.matches.share, on_page.own
+    names, blocks = on_page.names, on_page.blocks
 
     def rough(unit: int) -> float:
         named = own[unit] | names[units.entries[unit]]
@@ -19,7 +19,7 @@ def shortlist(finds: Finds, count: int) -> list[int]:
 
     def rough_entry(entry: int) -> float:
         spread = 1 + units.entry_lengths[entry] / 4000
-        return share(names[entry]) + share(finds.entries[entry]) / spread
+        return share(names[entry]) + share(on_page.entries[entry]) / spread
 
     pool = sorted(own)
     if len(pool) > _POOL_PER_SEED * count:
@@ -29,9 +29,9 @@ def shortlist(finds: Finds, count: int) -> list[int]:
     for rank, unit in enumerate(seeds[: count // 2]):
         reach = 3 if rank < count // 8 else 1
         found.update(
-            other for other in range(unit - reach, unit + reach + 1) if _explains(finds, other, unit)
+            other for other in range(unit - reach, unit + reach + 1) if _explains(on_page, other, unit)
         )
-    for rank, entry in enumerate(nlargest(count // 3, sorted(finds.entries.keys() - {0}), key=rough_entry)):
+    for rank, entry in enumerate(nlargest(count // 3, sorted(on_page.entries.keys() - {0}), key=rough_entry)):
         first, body = units.entry_firsts[entry], units.entry_bodies[entry]
         # Under a heading that matches, or in a definition, a sentence may answer without repeating a word.
         if names[entry] or units.is_definition(entry):
@@ -44,14 +44,14 @@ def shortlist(finds: Finds, count: int) -> list[int]:
     )
 
 
-def _explains(finds: Finds, other: int, unit: int) -> bool:
+def _explains(on_page: PageMatches, other: int, unit: int) -> bool:
     """Whether a unit near a match may be part of the same answer."""
-    units, entry = finds.units, finds.units.entries[unit]
+    units, entry = on_page.units, on_page.units.entries[unit]
     if not 0 <= other < len(units) or units.entries[other] != entry:
         return False
     if units.blocks[other] == units.blocks[unit] or units.is_definition(entry):
         return True
-    if finds.names[entry] and units.is_part(entry):
+    if on_page.names[entry] and units.is_part(entry):
         return True
     # An example and the sentence that leads to it.
     return abs(other - unit) == 1 and units.roles[max(other, unit)] in (Role.CODE, Role.FENCE)

@@ -13,11 +13,10 @@ from enum import IntEnum
 from itertools import chain, pairwise
 
 from ddg_worker.reading.document import Document, Span
-from ddg_worker.reading.passages.cutting import LONGEST, line_runs, sentences
-from ddg_worker.reading.plain_text import is_prose, spans_of
+from ddg_worker.reading.passages.cutting import LONGEST, line_runs, rows, sentences
+from ddg_worker.reading.plain_text import is_prose, marker_name, spans_of
+from ddg_worker.reading.table_headers import delimited_header, pipe_header
 
-_TABLE_HEADER = re.compile(r"[^\n]*\n[ |:]*-{3}[-|: ]*(?=\r?\n)")
-_ROW = re.compile(r"[^\n]+")
 _OPENING_FENCE = re.compile(r" *(?:```|~~~)[^\n]{0,80}(?=\n)")
 _CLOSING_FENCE = re.compile(r"(?<=\n) *(?:`{3,}|~{3,})$")
 # Manuals often set a signature as a plain paragraph above its description.
@@ -31,7 +30,8 @@ _TERM_RANK = 10
 _MAX_NESTING = 12
 _MAX_SIGNATURE = 240
 # Rows are joined into longer units in a table that has more of them than this.
-_MAX_ROWS = 60_000
+_MAX_ROWS = 10_000
+_JOINED_ROWS = 250
 
 
 class Role(IntEnum):
@@ -51,6 +51,7 @@ class Units:
     def __init__(self, document: Document, check: Callable[[], None]) -> None:
         self.text = document.text
         self._check = check
+        self._column_names = None if document.spans else delimited_header(document.text)
         # For each unit.
         self.starts, self.ends = array("I"), array("I")
         self.roles = array("B")
@@ -70,7 +71,7 @@ class Units:
             self._add_span(span, following)
         self.block_firsts.append(len(self))
         self.has_title = self._has_title()
-        del self._check, self._open
+        del self._check, self._column_names, self._open
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -94,9 +95,18 @@ class Units:
         return entry > 0 and self.entry_lengths[entry] < max(0.8 * len(self.text), 2000)
 
     def page_of(self, unit: int) -> int:
-        """Its PDF page, or 0."""
+        """The number of its page or slide, or 0."""
         place = bisect_right(self.page_starts, self.starts[unit])
         return self.page_numbers[place - 1] if place else 0
+
+    def page_name(self, unit: int) -> str:
+        """Such as "page 3" or "slide 3", or "" in a document that has neither."""
+        place = bisect_right(self.page_starts, self.starts[unit]) - 1
+        return marker_name(self.text, self.page_starts[place], self.page_numbers[place]) if place >= 0 else ""
+
+    def header_of(self, unit: int) -> range:
+        """The units of its table's header, or else of its own block."""
+        return self.block_of(self.block_firsts[self.block_headers[self.blocks[unit]]])
 
     def _has_title(self) -> bool:
         """Whether one heading stands over nearly all the others."""
@@ -145,6 +155,7 @@ class Units:
     def _add_name(self, span: Span, rank: int, role: Role) -> None:
         pieces = list(line_runs(self.text, span.start, span.end))
         if not pieces:
+            self._close(rank)
             return
         open_rank, entry = self._open[-1]
         # Terms that stand one above the other share their description.
@@ -176,15 +187,15 @@ class Units:
 
     def _add_table(self, start: int, end: int) -> None:
         header = None
-        if found := _TABLE_HEADER.match(self.text, start, end):
+        names = self._column_names
+        found = pipe_header(self.text, start, end)
+        if body := (names.stop if names else found.end() if found else 0):
             header = len(self.block_headers)
-            self._add_block(line_runs(self.text, start, found.end()), Role.HEADER)
-            start = found.end()
-        if self.text.count("\n", start, end) > _MAX_ROWS:
-            rows: Iterable[tuple[int, int]] = line_runs(self.text, start, end)
-        else:
-            rows = (row.span() for row in _ROW.finditer(self.text, start, end))
-        for first, last in rows:
+            self._add_block(line_runs(self.text, start, body), Role.HEADER)
+            start = body
+        has_quoting = names is not None and "\t" not in self.text[names.start : names.stop]
+        shortest = _JOINED_ROWS if self.text.count("\n", start, end) > _MAX_ROWS else 0
+        for first, last in rows(self.text, start, end, shortest, has_quoting=has_quoting):
             cut = line_runs if last - first <= LONGEST else sentences
             self._add_block(cut(self.text, first, last), Role.ROW, header)
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from ddg_worker.reading.passages.words import stem
 
-# How far a stand-in counts for the word that was asked.
+# How far an alternative counts for the word that was asked.
 _SYNONYM_TRUST = 0.8
 _HINT_TRUST = 0.55
 
@@ -276,7 +276,7 @@ name called: call known term name
 """
 
 
-def stand_ins(form: str) -> Mapping[str, float]:
+def alternatives(form: str) -> Mapping[str, float]:
     """The stems that may stand for a stem, or for two with a space between them, and how far."""
     return _table().get(form, {})
 

@@ -6,8 +6,8 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from ddg_worker.reading.passages.finds import Finds
-from ddg_worker.reading.passages.matching import Sighting
+from ddg_worker.reading.passages.matching import Variant
+from ddg_worker.reading.passages.page_matches import PageMatches
 from ddg_worker.reading.passages.question import Form
 from ddg_worker.reading.passages.units import Role
 from ddg_worker.reading.passages.words import words
@@ -22,7 +22,7 @@ class Features(NamedTuple):
     # With the name of its entry, and with all the names that it stands under.
     own_named: float
     own_placed: float
-    # As a plain count of clues, and as the weightiest alone.
+    # As a plain count of terms, and as the weightiest alone.
     own_count: float
     rarest: float
     previous: float
@@ -47,7 +47,7 @@ class Features(NamedTuple):
     lead_peak: float
     lead_precision: float
     lead_literal: float
-    # In clues that stand side by side as they were asked, close together, or at the very start.
+    # In terms that stand side by side as they were asked, close together, or at the very start.
     phrase: float
     closeness: float
     opening: float
@@ -107,26 +107,26 @@ _KINDS = [
 ]
 
 
-class Evidence:
-    def __init__(self, finds: Finds, query: str) -> None:
-        self._finds = finds
-        self._units = finds.units
-        self._matches = matches = finds.matches
+class FeatureReader:
+    def __init__(self, on_page: PageMatches, query: str) -> None:
+        self._on_page = on_page
+        self._units = on_page.units
+        self._matches = matches = on_page.matches
         self._wanted = [given for asked, given in _KINDS if asked.search(query)]
         self._wants_code = _ASKS_FOR_CODE.search(query) is not None
         self._literals = sum(
             1 << bit
-            for bit, each in enumerate(matches.sightings)
-            if matches.clues[each.clue].form is Form.LITERAL
+            for bit, each in enumerate(matches.variants)
+            if matches.terms[each.term].form is Form.LITERAL
         )
         self._of_entry: dict[int, _EntryMeasures] = {}
 
     def features(self, unit: int) -> Features:
-        finds, units, matches, share = self._finds, self._units, self._matches, self._matches.share
+        on_page, units, matches, share = self._on_page, self._units, self._matches, self._matches.share
         text, role, entry = units.text_of(unit), units.roles[unit], units.entries[unit]
-        own, previous, following = finds.own[unit], finds.beside(unit, -1), finds.beside(unit, 1)
-        earlier = previous | finds.beside(unit, -2)
-        name, path, block = finds.names[entry], finds.path(entry), finds.blocks[units.blocks[unit]]
+        own, previous, following = on_page.own[unit], on_page.beside(unit, -1), on_page.beside(unit, 1)
+        earlier = previous | on_page.beside(unit, -2)
+        name, path, block = on_page.names[entry], on_page.path(entry), on_page.blocks[units.blocks[unit]]
         in_block = units.block_of(unit)
         block_spread = 1 + (units.ends[in_block[-1]] - units.starts[in_block[0]]) / 4000
         measures = self._entry(entry)
@@ -140,13 +140,13 @@ class Evidence:
             own_exact=share(own & matches.exact),
             own_named=share(own | name),
             own_placed=share(own | path),
-            own_count=len(best) / len(matches.clues),
+            own_count=len(best) / len(matches.terms),
             rarest=max((each.weight for each in best), default=0) / matches.total,
             previous=share(previous),
             following=share(following),
             with_previous=share(own | previous | name),
             with_following=share(own | following | name),
-            with_three_previous=share(own | earlier | finds.beside(unit, -3)),
+            with_three_previous=share(own | earlier | on_page.beside(unit, -3)),
             window=share(own | earlier | following | path),
             block=share(block) / block_spread,
             block_placed=share(block | path) / block_spread,
@@ -194,44 +194,46 @@ class Evidence:
         return self._of_entry[entry]
 
     def _measure_entry(self, entry: int) -> _EntryMeasures:
-        finds, units, matches = self._finds, self._units, self._matches
+        on_page, units, matches = self._on_page, self._units, self._matches
         first, body, length = units.entry_firsts[entry], units.entry_bodies[entry], units.entry_lengths[entry]
         counts: Counter[int] = Counter()
         peak = 0.0
         for unit in range(first, min(first + 60, len(units))):
             if units.entries[unit] != entry:
                 break
-            if mask := finds.own.get(unit):
-                counts.update(each.clue for each in matches.best(mask))
+            if mask := on_page.own.get(unit):
+                counts.update(each.term for each in matches.best(mask))
                 peak = max(peak, matches.share(mask))
         # BM25, with a unit for an occurrence.
         damping = 0.5 + length / 1500
         score = sum(
-            each.weight * counts[each.clue] / (counts[each.clue] + damping)
-            for each in matches.best(finds.entries[entry])
+            each.weight * counts[each.term] / (counts[each.term] + damping)
+            for each in matches.best(on_page.entries[entry])
         )
-        placed = matches.share(finds.entries[entry] | finds.path(entry)) / (1 + length / 6000)
+        placed = matches.share(on_page.entries[entry] | on_page.path(entry)) / (1 + length / 6000)
         precision = 0.0
-        if finds.names[entry]:
+        if on_page.names[entry]:
             # A signature's parameters are not its name.
             name = units.text_of(first).partition("(")[0].lower()
-            asked = sum(len(each.text) for each in matches.best(finds.names[entry]) if each.text[:-1] in name)
+            asked = sum(
+                len(each.text) for each in matches.best(on_page.names[entry]) if each.text[:-1] in name
+            )
             precision = min(asked / (sum(map(len, words(name))) or len(name) or 1), 1)
-        summary = matches.share(finds.names[entry] | finds.beside(body - 1, 1))
+        summary = matches.share(on_page.names[entry] | on_page.beside(body - 1, 1))
         return _EntryMeasures(2 * score / matches.total, placed, precision, summary, peak)
 
-    def _word_order(self, text: str, sightings: list[Sighting]) -> tuple[float, float, float]:
+    def _word_order(self, text: str, variants: list[Variant]) -> tuple[float, float, float]:
         text = text.lower()
         places = sorted(
-            (place, each.clue, len(each.text), each.weight / self._matches.total)
-            for each in sightings
+            (place, each.term, len(each.text), each.weight / self._matches.total)
+            for each in variants
             # A stem's last letter may differ from the word's.
             if (place := text.find(each.text.lower().removesuffix("i"))) >= 0
         )
         phrase = closeness = 0.0
-        for (place, clue, length, weight), (next_place, next_clue, _, next_weight) in pairwise(places):
+        for (place, term, length, weight), (next_place, next_term, _, next_weight) in pairwise(places):
             gap = max(next_place - place - length, 0)
             closeness += min(weight, next_weight) / (1 + gap / 20)
-            if 0 < next_clue - clue <= 2 and gap < 10:
+            if 0 < next_term - term <= 2 and gap < 10:
                 phrase += (weight + next_weight) / 2
         return phrase, closeness, sum(weight for place, _, _, weight in places if place < 20)

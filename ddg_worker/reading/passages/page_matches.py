@@ -1,4 +1,4 @@
-"""Where on one page a question's clues were found. Every value is a set of sightings: see `Matches`."""
+"""Where on one page a question's terms were found. Every value is a set of variants: see `Matches`."""
 
 from collections import defaultdict
 
@@ -9,7 +9,7 @@ from ddg_worker.reading.passages.units import Role, Units
 _SHORT_BLOCK = 12
 
 
-class Finds:
+class PageMatches:
     def __init__(self, units: Units, matches: Matches, page: int) -> None:
         self.units = units
         self.matches = matches
@@ -19,9 +19,9 @@ class Finds:
         self.entries: defaultdict[int, int] = defaultdict(int)
         self.names: defaultdict[int, int] = defaultdict(int)
         self._paths = {0: 0}
-        for bit, sighting in enumerate(matches.sightings):
+        for bit, variant in enumerate(matches.variants):
             mask = 1 << bit
-            for unit in sighting.units[page]:
+            for unit in variant.units[page]:
                 self.own[unit] |= mask
         for unit, mask in self.own.items():
             entry = units.entries[unit]
@@ -31,7 +31,7 @@ class Finds:
                 self.names[entry] |= mask
 
     def context(self, unit: int) -> int:
-        """The sightings in the unit's block, its neighbours, and the names that it stands under."""
+        """The variants in the unit's block, its neighbours, and the names that it stands under."""
         units = self.units
         nearby = (
             self.blocks[units.blocks[unit]] if len(units.block_of(unit)) < _SHORT_BLOCK else self.own[unit]
