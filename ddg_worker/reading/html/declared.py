@@ -16,7 +16,7 @@ from turbohtml import Element
 
 Item = dict[str, Any]
 
-_JSON_START = re.compile(r"\{|\[\s{0,200}\{")
+_JSON_START = re.compile(r"\{|(?<!CDATA)\[\s{0,200}\{")
 _JSON = json.JSONDecoder(strict=False)
 _VALUE_ATTRIBUTES = {"time": "datetime", "link": "href", "img": "src", "data": "value", "meter": "value"}
 _MAX_PROPERTIES = 3000
