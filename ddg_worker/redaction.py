@@ -15,3 +15,8 @@ _LOGIN = re.compile(
 def redact(text: str) -> str:
     """Replace the user and password of each URL in `text`. Cut text short only afterwards."""
     return _LOGIN.sub("…@", text) if "@" in text else text
+
+
+def redact_address(text: str) -> str:
+    """For text that was meant as one URL, but may lack its scheme or its slashes."""
+    return re.sub(r"^([a-zA-Z]+:/+)?[^/]*@", r"\1…@", redact(text))

@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, TypeVar
 
 from cachetools import TTLCache
 
-from ddg_worker.errors import BadArgument, Blocked, NetworkError, RedirectLoop, WorkerError
+from ddg_worker.errors import (
+    BadArgument,
+    Blocked,
+    CertificateError,
+    NetworkError,
+    ProtocolError,
+    RedirectLoop,
+    WorkerError,
+)
 from ddg_worker.net import urls
 from ddg_worker.net.exchange import Backend, Hop, LimitOf, Response
 from ddg_worker.net.headers import is_token, overlaid, sendable, without
@@ -99,19 +107,21 @@ class Client:
     async def on_either_backend(
         self, host: str, backend: str, first: str, attempt: Callable[[str], Awaitable[T]]
     ) -> T:
-        """Use `backend`. `auto` retries a block on the other, and remembers which worked."""
+        """Use `backend`. After a block or a protocol error `auto` tries the other, and remembers it."""
         if backend != "auto":
             return await attempt(backend)
         first = self._worked.get(host, first)
         try:
             return await attempt(first)
-        except Blocked as block:
-            if block.retry_after is not None:
+        except (Blocked, ProtocolError) as failure:
+            if isinstance(failure, Blocked) and failure.retry_after is not None:
                 raise
             try:
                 result = await attempt(_OTHER[first])
-            except NetworkError:
-                raise block from None
+            except NetworkError as second:
+                if isinstance(second, CertificateError) and isinstance(failure, ProtocolError):
+                    raise
+                raise failure from None
         self._worked[host] = _OTHER[first]
         return result
 

@@ -4,73 +4,54 @@ import os
 import re
 from typing import Any
 
-from curl_cffi import Curl, CurlECode, CurlError, CurlHttpVersion, CurlOpt, Session
-from curl_cffi._wrapper import ffi, lib
+from curl_cffi import CurlECode, CurlError, CurlHttpVersion, CurlOpt, Session
+from curl_cffi._wrapper import ffi
 from curl_cffi.curl import CURL_WRITEFUNC_ERROR
 
 from ddg_worker.errors import WorkerError
 from ddg_worker.net import chrome
+from ddg_worker.net.curl_handle import Handle
 from ddg_worker.net.exchange import HOSTS_KEPT, Hop, Response, bad_certificate, broken
+from ddg_worker.net.head import BadHead, Head
 from ddg_worker.net.headers import overlaid
 from ddg_worker.net.routes import Route
 from ddg_worker.net.trust import Trust
 from ddg_worker.net.urls import Address
 from ddg_worker.runtime.deadline import Deadline
 
-_POLL_MS = 1000
-
-
-class _InterruptibleCurl(Curl):
-    """Drives each transfer through a multi handle, the only way to wake libcurl from another thread.
-
-    `curl_easy_perform` would notice a cancel only when body bytes arrive.
-    """
-
-    deadline: Deadline
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._multi = lib.curl_multi_init()
-
-    def perform(self, clear_headers: bool = True, clear_resolve: bool = True) -> None:
-        running, queued = ffi.new("int *"), ffi.new("int *")
-        lib.curl_multi_add_handle(self._multi, self._curl)
-        try:
-            with self.deadline.interrupting(lambda: lib.curl_multi_wakeup(self._multi)):
-                while not lib.curl_multi_perform(self._multi, running) and running[0]:
-                    self.deadline.check()
-                    lib.curl_multi_poll(self._multi, ffi.NULL, 0, _POLL_MS, ffi.NULL)
-            ended = lib.curl_multi_info_read(self._multi, queued)
-            self._check_error(ended.data.result if ended else CurlECode.FAILED_INIT, "perform")
-        finally:
-            lib.curl_multi_remove_handle(self._multi, self._curl)
-            self.clean_handles_and_buffers()
-
-    def close(self) -> None:
-        super().close()
-        if self._multi:
-            lib.curl_multi_cleanup(self._multi)
-            self._multi = None
+_NATIVE_CA = 16  # CURLSSLOPT_NATIVE_CA
+_NO_GOODBYE = re.compile("errno 0|closed abruptly")
+_DISAGREEMENTS = (
+    *(CurlECode.SSL_CONNECT_ERROR, CurlECode.SSL_CIPHER, CurlECode.UNSUPPORTED_PROTOCOL),
+    *(CurlECode.WEIRD_SERVER_REPLY, CurlECode.HTTP2, CurlECode.HTTP2_STREAM),
+)
 
 
 class _Transfer:
     """Passes libcurl's callbacks on to a response."""
 
-    def __init__(self, response: Response) -> None:
-        self._response = response
-        self._lines: list[str] = []
+    def __init__(self, response: Response, handle: Handle) -> None:
+        self._response, self._handle, self._head = response, handle, Head()
         self.wanted = True
-        self.error: WorkerError | None = None
+        self.error: WorkerError | BadHead | None = None
 
     def header(self, line: bytes) -> int:
-        if line.strip():
-            self._lines.append(line.decode("latin-1"))
-        elif self._lines and not self._response.status:
-            status, *fields = self._lines
-            self._lines = []
-            if (code := re.match(r"HTTP/\S+ +([2-9][0-9][0-9])", status)) is not None:
-                self.wanted = self._response.begin(int(code[1]), (f.partition(":")[::2] for f in fields))
+        if self._handle.is_too_early:
+            return CURL_WRITEFUNC_ERROR
+        if not self._head.is_whole:  # Trailers come here too.
+            try:
+                self._head.feed(line)
+            except BadHead as error:
+                self.wanted, self.error = False, error.with_traceback(None)
+            if self._head.is_whole:
+                self.wanted = self._response.begin(self._head.status, self._head.fields)
         return len(line) if self.wanted else CURL_WRITEFUNC_ERROR
+
+    def ended_by_closing(self, error: CurlError) -> bool:
+        """Whether the error is only that TLS said no goodbye after a body that runs until the close."""
+        is_framed = self._response.header("content-length") or self._response.header("transfer-encoding")
+        is_close = error.code == CurlECode.RECV_ERROR and _NO_GOODBYE.search(str(error)) is not None
+        return is_close and self._head.is_whole and self._head.version.startswith("1") and not is_framed
 
     def body(self, chunk: bytes) -> int:
         try:
@@ -98,7 +79,7 @@ def _detail(error: CurlError) -> str:
 
 class CurlBackend:
     def __init__(self, trust: Trust) -> None:
-        self._curl = _InterruptibleCurl()
+        self._curl = Handle()
         self._session: Session[Any] = Session(
             self._curl,
             use_thread_local_curl=False,
@@ -124,10 +105,12 @@ class CurlBackend:
             self._options |= dict.fromkeys((CurlOpt.CAINFO, CurlOpt.PROXY_CAINFO), ffi.NULL)
         else:
             self._options |= dict.fromkeys((CurlOpt.CAINFO, CurlOpt.PROXY_CAINFO), trust.path)
+        if trust.uses_system:
+            self._options |= dict.fromkeys((CurlOpt.SSL_OPTIONS, CurlOpt.PROXY_SSL_OPTIONS), _NATIVE_CA)
 
     def send(self, hop: Hop, response: Response, deadline: Deadline) -> None:
-        route, transfer = hop.route, _Transfer(response)
-        self._curl.deadline = deadline
+        route, transfer = hop.route, _Transfer(response, self._curl)
+        self._curl.deadline, self._curl.route = deadline, route
         options = self._options | {CurlOpt.RESOLVE: _pins(route), CurlOpt.HEADERFUNCTION: transfer.header}
         if route.url.scheme == "http":
             options[CurlOpt.HTTP_VERSION] = CurlHttpVersion.V1_1  # Chrome never offers an upgrade to HTTP/2.
@@ -147,12 +130,15 @@ class CurlBackend:
             method: Any = hop.method
             self._session.request(method, route.url.href, quote=False, content_callback=transfer.body)
         except CurlError as error:
+            if isinstance(transfer.error, BadHead):
+                raise broken(route, response, str(transfer.error), disagreed=True) from None
             if transfer.error:
                 raise transfer.error from None
             if error.code == CurlECode.PEER_FAILED_VERIFICATION:
                 raise bad_certificate(route, _detail(error)) from error
-            if transfer.wanted:
-                raise broken(route, response, _detail(error)) from error
+            if transfer.wanted and not transfer.ended_by_closing(error):
+                disagreed = error.code in _DISAGREEMENTS
+                raise broken(route, response, _detail(error), disagreed=disagreed) from error
         finally:
             self._session.curl_options = {}
         if not response.status:

@@ -9,6 +9,7 @@ import socks
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
+from ddg_worker.net.http1 import Http1Response
 from ddg_worker.net.routes import CONNECT_PATIENCE, Route
 from ddg_worker.net.urls import Address
 from ddg_worker.runtime.deadline import Deadline
@@ -33,7 +34,7 @@ class Dialler(ExitStack):
     def __init__(self, route: Route, deadline: Deadline) -> None:
         super().__init__()
         self._route, self._deadline = route, deadline
-        self.dialled = False
+        self.dialled = self.shaking_hands = False
         self.callback(_current.reset, _current.set(self))
 
     def watch(self, sock: socket.socket) -> None:
@@ -83,6 +84,17 @@ class Dialler(ExitStack):
 
 
 class _Connection(HTTPConnection):
+    _last: Http1Response | None = None
+
+    def response_class(self, *args: Any, **kwargs: Any) -> Http1Response:  # type: ignore[override]
+        self._last = Http1Response(*args, **kwargs)
+        return self._last
+
+    @property
+    def is_connected(self) -> bool:
+        """Asked before each reuse. Bytes left over would pass for the next URL's response."""
+        return self._last is not None and self._last.ended_cleanly and super().is_connected
+
     # A private hook of urllib3. If it stopped being called, the pinning tests would fail.
     def _new_conn(self) -> socket.socket:
         return _current.get().dial()
@@ -94,7 +106,14 @@ class _Connection(HTTPConnection):
 
 
 class _SecureConnection(_Connection, HTTPSConnection):
-    pass
+    def _new_conn(self) -> socket.socket:
+        sock = super()._new_conn()
+        _current.get().shaking_hands = True
+        return sock
+
+    def request(self, *args: Any, **kwargs: Any) -> None:
+        _current.get().shaking_hands = False
+        super().request(*args, **kwargs)
 
 
 class _Pool(HTTPConnectionPool):

@@ -10,10 +10,11 @@ from email.utils import parsedate_to_datetime
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from ddg_worker.errors import CertificateError, NetworkError, TooLarge
+from ddg_worker.errors import CertificateError, NetworkError, ProtocolError, TooLarge
 from ddg_worker.net.compression import Damaged, Decompressor
 from ddg_worker.net.routes import Route
 from ddg_worker.net.urls import Url
+from ddg_worker.redaction import redact
 from ddg_worker.runtime.deadline import Deadline
 from ddg_worker.text import one_line
 
@@ -50,7 +51,7 @@ class Response:
     def begin(self, status: int, headers: Iterable[tuple[str, str]]) -> bool:
         """Take the status and headers, decoded as Latin-1, and say whether to read on."""
         self.status = status
-        self.headers = [(name.lower(), value.strip(" \t\r\n")) for name, value in headers]
+        self.headers = [(name.lower(), value) for name, value in headers]
         # A redirect's body may be a bomb. Reading an empty one keeps the connection.
         return not self.location or self.header("content-length") == "0"
 
@@ -159,11 +160,13 @@ def bad_certificate(route: Route, detail: str) -> CertificateError:
     )
 
 
-def broken(route: Route, response: Response, detail: str) -> NetworkError:
+def broken(route: Route, response: Response, detail: str, *, disagreed: bool = False) -> NetworkError:
+    """`disagreed` means that it was the handshake or the protocol that failed, and not the network."""
+    detail = redact(detail)
     if response.status:
         return _cut_off(route.url, detail)
     by_proxy = f" through the proxy {route.proxy!r}" if route.proxy else ""
-    return NetworkError(
+    return (ProtocolError if disagreed else NetworkError)(
         f"The connection to {route.url.host}{by_proxy} failed ({one_line(detail, 120)})", _RETRY
     )
 

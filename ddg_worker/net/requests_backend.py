@@ -1,8 +1,11 @@
 """The `requests` backend: an ordinary client that says what it is."""
 
+import base64
 import ssl
 import warnings
+from http.client import HTTPException
 from typing import Any
+from urllib.parse import unquote_to_bytes, urlsplit
 
 import requests
 import urllib3
@@ -12,6 +15,7 @@ from requests.structures import CaseInsensitiveDict
 from ddg_worker.net import compression
 from ddg_worker.net.dialling import POOL_CLASSES, Dialler
 from ddg_worker.net.exchange import HOSTS_KEPT, Hop, Response, bad_certificate, broken, root_cause
+from ddg_worker.net.head import BadHead
 from ddg_worker.net.headers import overlaid
 from ddg_worker.net.trust import Trust
 from ddg_worker.runtime.deadline import Deadline
@@ -34,6 +38,11 @@ class _Adapter(HTTPAdapter):
         manager = super().proxy_manager_for(proxy, proxy_ssl_context=context)
         manager.pool_classes_by_scheme = POOL_CLASSES
         return manager
+
+    def proxy_headers(self, proxy: str) -> dict[str, str]:
+        # The stock method fails on a password outside Latin-1.
+        login = base64.b64encode(unquote_to_bytes(urlsplit(proxy).netloc.rpartition("@")[0])).decode()
+        return {"Proxy-Authorization": f"Basic {login}"} if login else {}
 
     def cert_verify(self, conn: Any, url: str, verify: object, cert: object) -> None:
         # The stock method names a CA file, which is then loaded again for every connection.
@@ -64,8 +73,9 @@ class RequestsBackend:
             warnings.simplefilter("ignore", urllib3.exceptions.InsecureRequestWarning)
 
     def send(self, hop: Hop, response: Response, deadline: Deadline) -> None:
+        dialler = Dialler(hop.route, deadline)
         try:
-            with Dialler(hop.route, deadline) as dialler:
+            with dialler:
                 try:
                     self._exchange(hop, response)
                 except requests.ConnectionError:
@@ -76,8 +86,13 @@ class RequestsBackend:
         except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
             cause = root_cause(error)
             if isinstance(cause, ssl.SSLCertVerificationError):
-                raise bad_certificate(hop.route, cause.verify_message) from error
-            raise broken(hop.route, response, getattr(cause, "strerror", None) or str(cause)) from error
+                raise bad_certificate(hop.route, getattr(cause, "verify_message", str(cause))) from error
+            if isinstance(cause, ConnectionError):
+                disagreed = dialler.shaking_hands
+            else:
+                disagreed = isinstance(cause, ssl.SSLError | HTTPException | BadHead)
+            detail = getattr(cause, "strerror", None) or str(cause)
+            raise broken(hop.route, response, detail, disagreed=disagreed) from error
         finally:
             self._session.cookies.clear()
 

@@ -2,9 +2,11 @@
 
 import os
 import ssl
+import threading
 from functools import cached_property
 
 from ddg_worker.errors import BadSetting
+from ddg_worker.net import system
 from ddg_worker.settings import Settings
 from ddg_worker.text import quoted
 
@@ -19,6 +21,9 @@ class Trust:
             *((v, settings.environ.get(v, "")) for v in CA_VARIABLES),
         ]
         self._variable, self._named = next(((v, path) for v, path in named if path.strip()), ("", ""))
+        # The store of macOS or Windows is trusted as well as `path`.
+        self.uses_system = self.verify and not self._named and system.has_own_settings()
+        self._threads_own = threading.local()
         if self.verify and self._named and (settings.ca_certs or not os.path.exists(self._named)):
             self.context  # noqa: B018 - a file that cannot be loaded stops the start
 
@@ -27,16 +32,26 @@ class Trust:
         """A PEM file, or a folder of them."""
         import certifi
 
-        system = ssl.get_default_verify_paths().openssl_cafile
-        return self._named or (system if os.path.isfile(system) else certifi.where())
+        openssl = ssl.get_default_verify_paths().openssl_cafile
+        return self._named or (openssl if os.path.isfile(openssl) else certifi.where())
 
-    @cached_property
+    @property
     def context(self) -> ssl.SSLContext:
-        """Shared by all threads, since loading the authorities costs more than a whole fetch."""
-        return self.new_context()
+        """Shared by all threads, since loading the authorities costs more than a whole fetch.
+
+        But truststore's holds a lock through each handshake, so each thread has its own of those.
+        """
+        kept = vars(self._threads_own if self.uses_system else self)
+        context: ssl.SSLContext = kept.get("_context") or kept.setdefault("_context", self.new_context())
+        return context
 
     def new_context(self) -> ssl.SSLContext:
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        if self.uses_system:
+            import truststore
+
+            context: ssl.SSLContext = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        else:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         if not self.verify:
             context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
             return context

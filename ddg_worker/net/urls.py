@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from ddg_worker.errors import AddressRefused
+from ddg_worker.redaction import redact_address
 from ddg_worker.text import quoted
 
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
@@ -27,7 +28,7 @@ class Url(NamedTuple):
 
 
 def _refuse(text: str, why: str) -> AddressRefused:
-    shown = quoted(re.sub(r"^(\w+:/*)?[^/]*@", r"\1…@", text[:300]))
+    shown = quoted(redact_address(text))
     return AddressRefused(f"The URL {shown} is refused: {why}", "Pass one like https://example.com/page.")
 
 

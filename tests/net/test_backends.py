@@ -1,5 +1,6 @@
 """Whatever touches a socket, on both backends."""
 
+import base64
 import gzip
 import threading
 
@@ -148,6 +149,15 @@ def test_rarer_proxies(guarded, dns, secure_origin, authority, scheme, target):
         fetch = guarded(HTTPS_PROXY=f"{scheme}://{proxy.address}", ca_certs=authority.pem)
         assert fetch(f"https://site.test:{secure_origin.port}/").content == "hello"
     assert proxy.targets == [target]
+
+
+@pytest.mark.parametrize("password", ["Hunter@2024", "1/b#c?d", "a:b c", "비밀", "100%"])
+@pytest.mark.parametrize("scheme", ["http", "socks5h"])
+def test_a_proxys_password_may_be_typed_raw(fetcher, origin, proxy, scheme, password):
+    origin.routes["/"] = HELLO
+    assert fetcher(ALL_PROXY=f"{scheme}://bob:{password}@{proxy.address}")(origin.url).content == "hello"
+    basic = b"Proxy-Authorization: Basic " + base64.b64encode(f"bob:{password}".encode())
+    assert proxy.logins in ([(b"bob", password.encode())], [basic])
 
 
 def test_a_dead_proxy_is_named_without_its_password(fetcher, origin):
