@@ -2,19 +2,40 @@
 
 import re
 
-_BREAKS = r"\n\r\v\f\x1c-\x1e\x85\u2028\u2029"
-_BLANK = r"[ \t\xa0\u2000-\u200f\u2060\u3000\ufeff]*"
-# The shapes of a reply's footers, passage labels and header, at the start of a line.
-_LOOKALIKE = re.compile(
-    rf"(?<![^{_BREAKS}])({_BLANK})(?=\[\s*(?:content info\s*:|engines?\s*:|note\s*:|@\s*\d)"
-    rf"|url:{_BLANK}https?:|title:[^{_BREAKS}]*[{_BREAKS}]\n?{_BLANK}url:|found \d+ search results?:)",
-    re.IGNORECASE,
+# White space, controls, private use, and all that Unicode says may be drawn as nothing.
+_UNSEEN = re.compile(
+    "[\\s\x00-\x1f\x7f-\x9f\xad\u034f\u0600-\u0605\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f"
+    "\u202a-\u202e\u2060-\u206f\u2800\u3164\ud800-\uf8ff\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\ufffe\uffff"
+    "\U00013430-\U0001343f\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]+"
 )
+# These three are matched against a line without its unseen characters.
+_FOOTER = re.compile(r"\[(?:contentinfo|note|engine|nexturl):", re.IGNORECASE)
+_RULE = re.compile(r"-{3,}$")
+_LABEL = re.compile(r"\[@\d[^\]]*\]")
+# A citation key, as in [@2020smith], is no label.
+_CITATION = re.compile(r"\[@\d+[A-Za-z_.][^\s\]]*\]")
 
 
 def defuse(text: str) -> str:
-    """Put a backslash before each line that is shaped like one that the server writes."""
-    return _LOOKALIKE.sub(r"\1\\", text)
+    """Put a backslash before each line that is shaped like a reply's footer or like a passage's label."""
+    if "[" not in text:
+        return text
+    lines = text.splitlines(keepends=True)
+    # Blank lines do not end a rule's reach, since Markdown sets every block off with one.
+    under_rule = under_lookalike = False
+    for number, line in enumerate(lines):
+        if line[0].isalnum() and line[0].isascii():
+            under_rule = under_lookalike = False
+            continue
+        if not (seen := _UNSEEN.sub("", line)):
+            under_lookalike = False
+            continue
+        is_lookalike = bool(_FOOTER.match(seen))
+        is_footer = is_lookalike and (under_rule or under_lookalike)
+        if is_footer or (_LABEL.match(seen) and not _CITATION.match(line.lstrip())):
+            lines[number] = line.replace("[", "\\[", 1)
+        under_rule, under_lookalike = is_footer or bool(_RULE.match(seen)), is_lookalike
+    return "".join(lines)
 
 
 def fenced_code(code: str, language: str = "") -> str:
