@@ -1,4 +1,4 @@
-"""Web search and page reading with no API key: an MCP server, a command and a blocking Python API."""
+"""Web search and page reading with no API key: an MCP server, a command and a Python API."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -21,7 +21,7 @@ from ddg_worker.errors import (
 )
 
 if TYPE_CHECKING:
-    from ddg_worker.api import fetch, search
+    from ddg_worker.api import afetch, asearch, fetch, search
     from ddg_worker.results import Page, SearchResult, SearchResults
     from ddg_worker.settings import Settings
     from ddg_worker.worker import Worker
@@ -46,13 +46,15 @@ __all__ = [
     "Unreadable",
     "Worker",
     "WorkerError",
+    "afetch",
+    "asearch",
     "fetch",
     "search",
 ]
 
 # Loaded on first use, so that `ddg-worker --help` stays instant.
 _MODULE_OF = {
-    **dict.fromkeys(("fetch", "search"), "api"),
+    **dict.fromkeys(("afetch", "asearch", "fetch", "search"), "api"),
     **dict.fromkeys(("Page", "SearchResult", "SearchResults"), "results"),
     "Settings": "settings",
     "Worker": "worker",

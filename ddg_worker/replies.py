@@ -25,26 +25,39 @@ def search_reply(found: SearchResults, output_format: str) -> str:
 
 
 def fetch_reply(page: Page, output_format: str) -> str:
-    title = one_line(page.title, _TITLE_LENGTH)
-    known = {name: one_line(value) for name in _OPTIONAL_FIELDS if (value := getattr(page, name))}
     if output_format == "json":
-        needs = [f"Offsets count with {page.offsets_need}"] if page.offsets_need else []
-        return _json(
-            {
-                "url": page.url,
-                "title": title,
-                **known,
-                "content": page.content,
-                "start_index": page.start_index,
-                "next_index": page.next_index,
-                "total_length": page.total_length,
-                "notes": [*page.notes, *needs],
-            }
-        )
-    header = f"Title: {title or '(untitled)'}\nURL: {page.url}\n"
-    header += "".join(f"{name.capitalize()}: {value}\n" for name, value in known.items())
-    # Passages and outlines are defused as they are made, since they hold labels of the server's own.
-    content = defuse(page.content) if page.form == "window" else page.content
+        return _json(_page_fields(page) | ({"more": list(map(_page_fields, page.more))} if page.more else {}))
+    further = (f"\n\n---\n[Next URL: {each.url}]\n{_page_text(each)}" for each in page.more)
+    return _page_text(page) + "".join(further)
+
+
+def _known(page: Page) -> dict[str, str]:
+    return {name: one_line(value) for name in _OPTIONAL_FIELDS if (value := getattr(page, name))}
+
+
+def _page_fields(page: Page) -> dict[str, object]:
+    if page.error:
+        return {"url": page.url, "error": one_line(page.error)}
+    needs = [f"Offsets count with {page.offsets_need}"] if page.offsets_need else []
+    return {
+        "url": page.url,
+        "title": one_line(page.title, _TITLE_LENGTH),
+        **_known(page),
+        "content": page.content,
+        "start_index": page.start_index,
+        "next_index": page.next_index,
+        "total_length": page.total_length,
+        "notes": [*page.notes, *needs],
+    }
+
+
+def _page_text(page: Page) -> str:
+    if page.error:
+        return f"URL: {page.url}\nError: {one_line(page.error)}"
+    header = f"Title: {one_line(page.title, _TITLE_LENGTH) or '(untitled)'}\nURL: {page.url}\n"
+    header += "".join(f"{name.capitalize()}: {value}\n" for name, value in _known(page).items())
+    # The other forms hold labels of the server's own, so they are defused as they are made.
+    content = defuse(page.content) if page.form in ("window", "image") else page.content.rstrip()
     return _with_footer(f"{header}\n{content}", f"Content info: {_position(page)}", list(page.notes))
 
 
@@ -63,10 +76,18 @@ def _with_footer(body: str, first: str, notes: list[str]) -> str:
 
 def _position(page: Page) -> str:
     needs = f" with {page.offsets_need}" if page.offsets_need else ""
-    if page.form != "window":
+    if page.form == "image":
+        return "Showing an image"
+    if page.form not in ("window", "links"):
+        shown = f"Showing the {page.form} of a page of {page.total_length} characters"
+        if page.form != "matches":
+            return f"{shown}. Use an offset as start_index{needs} to read from there"
+        if page.next_index is not None:
+            shown += f". Use start_index={page.next_index} with the same find to see more"
         return (
-            f"Showing the {page.form} of a page of {page.total_length} characters. "
-            f"Use an offset as start_index{needs} to read from there"
+            f"{shown}. To read at an offset, drop find and use it as start_index{needs}"
+            if "\n" in page.content
+            else shown
         )
     end = page.start_index + len(page.content)
     shown = f"Showing characters {page.start_index}-{end} of {page.total_length} total"

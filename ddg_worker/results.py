@@ -1,7 +1,7 @@
 """What a search or a fetch returns."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,11 @@ class Page:
     content: str
     total_length: int
     start_index: int = 0
-    # None at the end of the page, and for passages and outlines.
+    # None at the end, and for passages, outlines and images.
     next_index: int | None = None
     notes: tuple[str, ...] = ()
-    # What `content` holds: a "window" of the text, "passages" or an "outline".
+    # What `content` holds: a "window" of the text, "passages", "matches", an "outline", "links", or
+    # the caption of an "image".
     form: str = "window"
     # The arguments, such as "view=full", without which this reply's offsets point elsewhere.
     offsets_need: str = ""
@@ -53,5 +54,9 @@ class Page:
     updated: str = ""
     description: str = ""
     # With view=image: the picture's bytes, and their media type.
-    image: bytes = b""
+    image: bytes = field(default=b"", repr=False)
     image_type: str = ""
+    # The pages of `more_urls`, in order.
+    more: tuple["Page", ...] = ()
+    # With `more_urls`, why this one could not be read. It then has only its `url`.
+    error: str = ""

@@ -1,20 +1,25 @@
 """`Worker`: the two jobs, for any thread or event loop."""
 
+import asyncio
+import inspect
 import os
 import threading
 import weakref
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from concurrent.futures import CancelledError, Future
-from contextlib import ExitStack
-from typing import Any, TypeVar
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any, Concatenate, ParamSpec, TypeVar, get_args
 
+import anyio
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
+from ddg_worker import calls
 from ddg_worker.errors import WorkerError
-from ddg_worker.results import Page, SearchResults
 from ddg_worker.service import Service
 from ddg_worker.settings import Settings
 
+M = TypeVar("M", bound=Callable[..., Any])
+P = ParamSpec("P")
 T = TypeVar("T")
 
 
@@ -42,6 +47,66 @@ class _Loop:
         self._stack.close()
 
 
+def _as_method(method: M, call: Callable[..., object], name: str) -> M:
+    """With the call's own parameters and description, for `help` and for frameworks that make tools of it."""
+    signature = inspect.signature(call)
+    receiver = inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY)
+    (result,) = get_args(get_args(signature.return_annotation)[1])
+    vars(method)["__signature__"] = signature.replace(
+        parameters=[receiver, *signature.parameters.values()], return_annotation=result
+    )
+    method.__name__, method.__qualname__, method.__doc__ = name, f"Worker.{name}", call.__doc__
+    method.__annotations__ = call.__annotations__ | {"return": result}
+    return method
+
+
+def _blocking(call: Callable[P, calls.Call[T]]) -> Callable[Concatenate["Worker", P], T]:
+    def method(self: "Worker", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return self.call(call(*args, **kwargs))
+
+    return _as_method(method, call, call.__name__)
+
+
+def _awaitable(
+    call: Callable[P, calls.Call[T]],
+) -> Callable[Concatenate["Worker", P], Coroutine[Any, Any, T]]:
+    async def method(self: "Worker", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        with _ending(self._start(call(*args, **kwargs))) as future:
+            await _settled(future)
+            return future.result()
+
+    return _as_method(method, call, f"a{call.__name__}")
+
+
+@contextmanager
+def _ending(future: Future[T]) -> Iterator[Future[T]]:
+    """Ends the job if its caller leaves, by Ctrl-C or by being cancelled."""
+    try:
+        yield future
+    except CancelledError:
+        raise _closed() from None
+    finally:
+        future.cancel()
+
+
+async def _settled(future: Future[Any]) -> None:
+    try:
+        loop = asyncio.get_running_loop()
+    except RuntimeError:  # Trio, for one.
+        await anyio.to_thread.run_sync(
+            future.exception, abandon_on_cancel=True, limiter=anyio.CapacityLimiter(1)
+        )
+        return
+    done = asyncio.Event()
+
+    def wake(_: object) -> None:
+        with suppress(RuntimeError):  # The caller's loop has closed.
+            loop.call_soon_threadsafe(done.set)
+
+    future.add_done_callback(wake)
+    await done.wait()
+
+
 class Worker:
     """Has its own threads, rate limits, cache and engine health. After a fork, the child gets new ones."""
 
@@ -52,46 +117,15 @@ class Worker:
         self._closed = False
         _workers.add(self)
 
-    def search(
-        self,
-        query: str,
-        *,
-        max_results: int | None = None,
-        region: str = "",
-        time_range: str = "any",
-        allowed_domains: Sequence[str] = (),
-        blocked_domains: Sequence[str] = (),
-        more_queries: Sequence[str] = (),
-        news: bool = False,
-        read_top: int = 0,
-        max_length: int = 8000,
-    ) -> SearchResults:
-        """Search the web. The parameters are the `search` tool's; a failure raises a `WorkerError`."""
-        return self.call(Service.search, dict(locals()))
-
-    def fetch(
-        self,
-        url: str,
-        *,
-        start_index: int = 0,
-        max_length: int = 8000,
-        backend: str | None = None,
-        query: str = "",
-        view: str = "main",
-        links: bool = False,
-    ) -> Page:
-        """Read a page. The parameters are the `fetch_content` tool's; a failure raises a `WorkerError`."""
-        return self.call(Service.fetch, dict(locals()))
+    search = _blocking(calls.search)
+    fetch = _blocking(calls.fetch)
+    asearch = _awaitable(calls.search)
+    afetch = _awaitable(calls.fetch)
 
     def call(self, job: Callable[..., Awaitable[T]], *args: Any) -> T:
         """Block on a coroutine that takes this worker's `Service`."""
-        future = self._start(job, *args)
-        try:
+        with _ending(self._start(job, *args)) as future:
             return future.result()
-        except CancelledError:
-            raise _closed() from None
-        finally:
-            future.cancel()  # after Ctrl-C
 
     def close(self) -> None:
         """End the calls in flight with an error, and free the threads, connections and children."""

@@ -12,7 +12,12 @@ from ddg_worker.arguments import FetchArguments, SearchArguments, fetch_argument
     ("sloppy", "clean"),
     [
         ({"max_results": "5", "read_top": 2.0}, {"max_results": 5, "read_top": 2}),
-        ({"max_results": 999, "read_top": -1, "max_length": 0}, {"max_results": 50, "max_length": 1}),
+        ({"max_results": 999, "read_top": -1, "max_length": 0}, {"max_results": 50}),
+        ({"max_results": -1, "max_length": "0"}, {}),
+        ({"query": '["red cats", "blue dogs"]'}, {"query": "red cats", "more_queries": ("blue dogs",)}),
+        ({"query": ["a", "b"], "more_queries": ["c"]}, {"query": "a", "more_queries": ("b", "c")}),
+        ({"query": "[1, 2, 3]"}, {"query": "[1, 2, 3]"}),
+        ({"query": '["a"] in Python'}, {"query": '["a"] in Python'}),
         ({"max_results": None, "region": "null", "news": "", "time_range": " ", "toolCallId": 1}, {}),
         ({"query": 2027}, {"query": "2027"}),
         ({"query": "null"}, {"query": "null"}),
@@ -67,4 +72,32 @@ def test_any_json_is_read_or_refused(given):
     except BadArgument:
         return
     assert 1 <= read.max_length <= 200_000
-    assert read.view in ("main", "full", "outline")
+    assert read.view in ("main", "full", "outline", "links", "image")
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"url": "https://a.test/", "more_urls": '["https://b.test/1,2", "https://c.test/"]'},
+        {"url": "https://a.test/", "more_urls": "https://b.test/1,2, https://c.test/"},
+        {"url": "https://a.test/", "more_urls": "https://b.test/1,2,https://c.test/\nhttps://a.test/"},
+        {"url": ["https://a.test/", "https://b.test/1,2", "https://c.test/"]},
+        {"more_urls": ["https://a.test/", "https://b.test/1,2", "https://c.test/"]},
+    ],
+)
+def test_several_urls_are_understood_however_they_are_sent(given):
+    assert fetch_arguments(given) == FetchArguments(
+        "https://a.test/", more_urls=("https://b.test/1,2", "https://c.test/")
+    )
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"more_urls": list("bcdefghijk")}, "at most 9"),
+        ({"more_urls": ["b"], "view": "image"}, "one picture"),
+    ],
+)
+def test_more_urls_has_its_limits(given, message):
+    with pytest.raises(BadArgument, match=message):
+        fetch_arguments({"url": "a"} | given)

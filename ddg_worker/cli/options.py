@@ -10,9 +10,9 @@ from ddg_worker.settings import TABLE
 
 _COMMANDS = {
     "search": ("QUERY", "search the web"),
-    "fetch": ("URL", "read a page, or a saved page or PDF from a path"),
+    "fetch": ("URL", "read a page, or a saved file from a path"),
     "doctor": ("", "show the settings, try each engine, and say what to change"),
-    "config": ("CLIENT", f"print a snippet for one of: {', '.join(CLIENTS)}"),
+    "config": ("CLIENT", f"print a snippet for {', '.join(CLIENTS)}, or any other"),
 }
 _PARAMETERS = {"search": arguments.SEARCH, "fetch": arguments.FETCH}
 _FLAG_SHAPES: dict[str, dict[str, Any]] = {
@@ -62,6 +62,8 @@ def _parser(command: str) -> argparse.ArgumentParser:
         parser.add_argument(flag, help=parameter.description + choices, **_FLAG_SHAPES[parameter.type])
     if command in ("search", "fetch", "doctor"):
         parser.add_argument("--json", action="store_true", help="print JSON")
+    if command == "fetch":
+        parser.add_argument("--output", metavar="FILE", help="with --view image, write the picture there")
     if command == "doctor":
         parser.add_argument(
             "--save", metavar="FOLDER", help="save each unrecognised page there, for a bug report"
@@ -107,8 +109,6 @@ def parse(argv: Sequence[str]) -> Invocation:
         parser.error(f"there is no command {words[0]!r}; choose from {', '.join(_COMMANDS)}")
     if command != "search" and len(words) > bool(subject):
         parser.error(f"{words[-1]!r} was not expected")
-    if command == "config" and words[0].lower() not in CLIENTS:
-        parser.error(f"there is no client {words[0]!r}; choose from {', '.join(CLIENTS)}")
     own = {parameter.name for parameter in _PARAMETERS.get(command, ())}
     settings = {name: given.pop(name) for name in TABLE if name in given and name not in own}
     return Invocation(command, " ".join(words), settings, given)

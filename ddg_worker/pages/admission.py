@@ -1,13 +1,19 @@
 """The rate limits on downloads: one for the process, and one for each host."""
 
+from typing import Literal
+
 from cachetools import LRUCache
 
 from ddg_worker.errors import Overloaded
 from ddg_worker.runtime.bucket import TokenBucket
 from ddg_worker.settings import Settings
 
+# A call's "first" page waits its turn. Its "further" ones let every first page go before them, and leave
+# part of the burst alone. So do "spare" ones, which the caller did not name, and they never wait.
+Priority = Literal["first", "further", "spare"]
+
 _HOSTS_REMEMBERED = 4096
-_BURST_SHARE_KEPT_FROM_EXTRAS = 0.25
+_BURST_SHARE_FOR_FIRST_PAGES = 0.25
 
 
 class RateLimits:
@@ -25,20 +31,17 @@ class RateLimits:
 
 
 class Admission:
-    """The tokens of one page: one from the process, and one from each host that is asked for it.
+    """The tokens of one page: one from the process, and one from each host that is asked for it."""
 
-    An `extra`, which is a page that the caller did not name, never waits, and leaves part of the burst alone.
-    """
-
-    def __init__(self, limits: RateLimits, start_by: float, *, extra: bool) -> None:
-        self._limits, self._start_by, self._extra = limits, start_by, extra
+    def __init__(self, limits: RateLimits, start_by: float, priority: Priority) -> None:
+        self._limits, self._start_by, self._priority = limits, start_by, priority
         # Whether each token that is held has been used.
         self._held: dict[TokenBucket, bool] = {}
 
     async def admit(self, host: str) -> float:
         """Returns the seconds waited. The host goes first, so that its queue holds none of others' tokens."""
         waited = await self._take(self._limits.of_host(host), 0)
-        return waited + await self._take(self._limits.process, _BURST_SHARE_KEPT_FROM_EXTRAS)
+        return waited + await self._take(self._limits.process, _BURST_SHARE_FOR_FIRST_PAGES)
 
     def spend(self, host: str) -> None:
         """A request has left for that host."""
@@ -54,8 +57,12 @@ class Admission:
     async def _take(self, bucket: TokenBucket, keep_share: float) -> float:
         if bucket in self._held:
             return 0.0
-        if self._extra and not bucket.take_spare(keep_share):
+        waited = 0.0
+        if self._priority != "spare":
+            waited = await bucket.take(
+                self._start_by, extra=self._priority == "further", keep_share=keep_share
+            )
+        elif not bucket.take_spare(keep_share):
             raise Overloaded(f"The rate limit for {bucket.name} has no token to spare", "Try again later.")
-        waited = 0.0 if self._extra else await bucket.take(self._start_by)
         self._held[bucket] = False
         return waited

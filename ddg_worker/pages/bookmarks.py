@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 _REMEMBERED = 8192
-_CONTEXT = 100
+_CONTEXT = 160
 _RESUMED = "The page has changed since the last call. This resumes at the same text, which has a new offset"
 _LOST = (
     "The page has changed since the last call, so this may repeat or skip text. "

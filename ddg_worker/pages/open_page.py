@@ -1,6 +1,6 @@
 """A version of a page, as a view sees it."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -31,7 +31,8 @@ class OpenPage:
     paging_url: str = ""
     # What each reply from it must say.
     notes: tuple[str, ...] = ()
-    _documents: dict[Options, Document] = field(default_factory=dict)
+    # What this call has made of it, which the cache may have no room for.
+    _made: dict[Hashable, Any] = field(default_factory=dict)
 
     @property
     def full(self) -> Options:
@@ -49,9 +50,13 @@ class OpenPage:
             assert isinstance(document, Document), "a format must read a settled download"
             return document
 
-        if wanted not in self._documents:
-            self._documents[wanted] = await self.store.derived(version, wanted, render)
-        return self._documents[wanted]
+        return await self.kept(wanted, render)
+
+    async def kept(self, key: Hashable, make: Callable[[], Awaitable[S]], pins: int = 0) -> S:
+        if key not in self._made:
+            self._made[key] = await self.store.derived(self.version, key, make, pins)
+        made: S = self._made[key]
+        return made
 
     async def compute(self, document: Document, job: Callable[[Check], T]) -> T:
         return await self.parser.compute(len(document.text), lambda deadline: job(deadline.check))
@@ -61,9 +66,7 @@ class OpenPage:
         document = await self.document(options)
         key = (make, self.version.narrowed(options or self.options))
         pins = 0 if document is self.version.document else document.size
-        return await self.store.derived(
-            self.version, key, lambda: self.compute(document, lambda check: make(document, check)), pins
-        )
+        return await self.kept(key, lambda: self.compute(document, lambda check: make(document, check)), pins)
 
     def reply(self, document: Document, options: Options, content: str, *notes: str, **fields: Any) -> Page:
         """A page whose `content` was taken from `document`, which was read with `options`."""

@@ -10,7 +10,7 @@ import anyio
 
 from ddg_worker.errors import TimedOut
 from ddg_worker.net import urls
-from ddg_worker.pages.admission import Admission, RateLimits
+from ddg_worker.pages.admission import Admission, Priority, RateLimits
 from ddg_worker.pages.download import Download, address_of
 from ddg_worker.pages.sources.registry import retrieve
 from ddg_worker.pages.sources.source import Means, Retrieval
@@ -22,6 +22,7 @@ from ddg_worker.runtime.deadline import latest_start
 T = TypeVar("T", bound=Sized)
 
 _THREAD_SHARE_FOR_PAGES = 0.75
+_THREAD_SHARE_FOR_FIRST_PAGES = 0.125
 
 
 class Version(NamedTuple):
@@ -65,8 +66,10 @@ class Store:
         # Slow pages never hold every thread, and one host never holds all of theirs.
         self._downloads = means.pool.lane(int(means.pool.size * _THREAD_SHARE_FOR_PAGES))
 
-    async def latest(self, url: urls.Url, backend: str, options: Options, *, extra: bool = False) -> Version:
-        """An `extra` is a page that the caller did not name: see `Admission`."""
+    async def latest(
+        self, url: urls.Url, backend: str | None, options: Options, priority: Priority
+    ) -> Version:
+        backend = backend or self._means.settings.fetch_backend
         self._means.policy.check_url(url)
         latest: _Latest | None = self._cache.peek(("page", address_of(url), backend))
         version: Version | None = self._cache.peek(("version", latest.serial)) if latest else None
@@ -76,7 +79,7 @@ class Store:
         self._means.notifier.cache_asked("fetch_content", hit=is_kept or flight in self._cache)
         if version and is_kept:
             return version
-        return await self._cache.get(flight, partial(self._download, url, backend, options, extra), _never)
+        return await self._cache.get(flight, partial(self._download, url, backend, options, priority), _never)
 
     def renewed(self, serial: int, options: Options) -> Version | None:
         """That version, with its time in the cache started again, if it is still there."""
@@ -100,17 +103,18 @@ class Store:
 
         return await self._cache.get((version.serial, key), make, has_room)
 
-    async def _download(self, url: urls.Url, backend: str, options: Options, extra: bool) -> Version:
+    async def _download(self, url: urls.Url, backend: str, options: Options, priority: Priority) -> Version:
         timeout = self._means.settings.timeout
         end = time.monotonic() + timeout
-        admission = Admission(self._limits, latest_start(end, timeout), extra=extra)
+        admission = Admission(self._limits, latest_start(end, timeout), priority)
+        reserve = 0 if priority == "first" else int(self._means.pool.size * _THREAD_SHARE_FOR_FIRST_PAGES)
         # Each caller keeps its own deadline. This one only stops a stream of them from prolonging a stall.
         with anyio.move_on_after(2 * timeout):
             try:
-                self._downloads.check_room(url.host)
+                self._downloads.check_room(url.host, reserve)
                 self._means.notifier.token_taken("fetch_content", await admission.admit(url.host))
                 # Held until the page is parsed, which bounds how many bodies are in memory.
-                async with self._downloads.place(url.host):
+                async with self._downloads.place(url.host, reserve):
                     download, document = await retrieve(
                         Retrieval(self._means, admission, url, backend, options, end)
                     )

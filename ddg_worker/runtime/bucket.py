@@ -21,16 +21,16 @@ class TokenBucket:
         self._tokens = float(burst)
         self._counted_at = clock()
 
-    def _delay(self, keep: float = 0) -> float:
+    def _delay(self, keep_share: float = 0) -> float:
         now = self._clock()
         self._tokens = min(self._burst, self._tokens + (now - self._counted_at) * self._rate)
         self._counted_at = now
-        return max(0.0, (1 + keep - self._tokens) / self._rate)
+        return max(0.0, (1 + int(self._burst * keep_share) - self._tokens) / self._rate)
 
-    def delay(self, max_wait: float) -> float:
+    def delay(self, max_wait: float, keep_share: float = 0) -> float:
         """Seconds until the next token, or `Overloaded` if that is more than `max_wait`. Takes nothing."""
         with self._lock:
-            return self._bearable(self._delay(), max_wait)
+            return self._bearable(self._delay(keep_share), max_wait)
 
     def reserve(self, max_wait: float) -> float:
         """Like `delay`, but takes that token."""
@@ -42,7 +42,7 @@ class TokenBucket:
     def take_spare(self, keep_share: float = 0) -> bool:
         """Take a token only if one is free now, beyond the share of the burst that is kept for others."""
         with self._lock:
-            if self._delay(self._burst * keep_share) > 0:
+            if self._delay(keep_share) > 0:
                 return False
             self._tokens -= 1
             return True
@@ -53,15 +53,16 @@ class TokenBucket:
             self._delay()
             self._tokens = min(self._burst, self._tokens + 1)
 
-    async def take(self, by: float, *, extra: bool = False) -> float:
+    async def take(self, by: float, *, extra: bool = False, keep_share: float = 0) -> float:
         """Wait for a token that is due `by` that time, and return the seconds waited.
 
-        An `extra` never buys on credit, so every other caller goes before it.
+        An `extra` never buys on credit, so every other caller goes before it. It leaves `keep_share`
+        of the burst alone.
         """
         start = self._clock()
         if extra:
-            while not self.take_spare():
-                await anyio.sleep(self.delay(by - self._clock()))
+            while not self.take_spare(keep_share):
+                await anyio.sleep(self.delay(by - self._clock(), keep_share))
         elif delay := self.reserve(by - start):
             try:
                 await anyio.sleep(delay)

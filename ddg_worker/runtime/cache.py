@@ -1,6 +1,7 @@
 """A byte-bounded cache in which identical calls in flight share one job."""
 
 import copy
+import time
 from collections.abc import Awaitable, Callable, Hashable
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -33,10 +34,12 @@ class _Flight(Generic[T]):
 class Cache:
     """Used from one event loop. Failures are shared with the callers in flight but never kept."""
 
-    def __init__(self, tasks: TaskGroup, *, ttl: float, max_bytes: int) -> None:
+    def __init__(
+        self, tasks: TaskGroup, *, ttl: float, max_bytes: int, clock: Callable[[], float] = time.monotonic
+    ) -> None:
         self._tasks = tasks
         self._kept: TTLCache[Hashable, Any] = TTLCache(
-            max_bytes if ttl else 0, ttl, getsizeof=lambda value: value.size + _BYTES_PER_ENTRY
+            max_bytes if ttl else 0, ttl, clock, getsizeof=lambda value: value.size + _BYTES_PER_ENTRY
         )
         self._flights: dict[Hashable, _Flight[Any]] = {}
 

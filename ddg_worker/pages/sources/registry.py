@@ -2,17 +2,17 @@
 
 from ddg_worker.errors import Unreadable, WorkerError
 from ddg_worker.pages.download import Download
-from ddg_worker.pages.sources import derived, plain
+from ddg_worker.pages.sources import browser, derived, plain
 from ddg_worker.pages.sources.source import Retrieval, Source
 from ddg_worker.reading.document import Document
 
-SOURCES: tuple[Source, ...] = (*derived.BEFORE_PLAIN, plain.get, *derived.AFTER_PLAIN)
+SOURCES: tuple[Source, ...] = (*derived.BEFORE_PLAIN, plain.get, *derived.AFTER_PLAIN, browser.get)
 
 
 async def retrieve(retrieval: Retrieval) -> tuple[Download, Document]:
     """The first document that a source gives, or else the last error."""
     try:
-        for source in SOURCES:
+        for source in (browser.get,) if retrieval.backend == "browser" else SOURCES:
             try:
                 found = await source(retrieval)
             except WorkerError as error:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from ddg_worker.browser.renderer import Renderer
 from ddg_worker.errors import AddressRefused, DNSError, WorkerError
 from ddg_worker.net import urls
 from ddg_worker.net.client import Client, Visit
@@ -30,6 +31,7 @@ class Means(NamedTuple):
     notifier: Notifier
     # Sent with each request for a page.
     headers: Mapping[str, str]
+    browser: Renderer | None
 
 
 class Found(NamedTuple):
@@ -58,16 +60,17 @@ class Retrieval:
         """Follow redirects to a final response, under the address rules and each host's limit."""
         visit.follows = lambda target: target.host == visit.url.host
         while True:
-            response = await self._send_to_one_host(visit, backend)
+            response = await self.send_to_one_host(visit, backend)
             self.means.notifier.progress("%s gave HTTP %d on %s", visit.url.href, response.status, backend)
             if not response.location:
                 return response
-            visit.move(urls.join(visit.url, response.location))
+            visit.redirect(urls.join(visit.url, response.location), response.status)
 
     async def read(self, download: Download, *, settled: bool = False) -> Found:
         return Found(*await self.means.parser.read(download, self.options, self.end, settled=settled))
 
-    async def _send_to_one_host(self, visit: Visit, backend: str) -> Response:
+    async def send_to_one_host(self, visit: Visit, backend: str) -> Response:
+        """`visit.follows` must not let it leave that host."""
         host, responses = visit.url.host, visit.responses
         self.means.policy.check_url(visit.url)
         await self.admission.admit(host)

@@ -1,11 +1,13 @@
 """Every view. The first that applies to a call is shown."""
 
 from ddg_worker.arguments import FetchArguments
-from ddg_worker.pages.views import image, outline, passages, window
+from ddg_worker.pages.views import image, links, matches, outline, passages, window
 from ddg_worker.pages.views.view import View
 
 VIEWS = (
     image.VIEW,
+    links.VIEW,
+    matches.VIEW,
     passages.VIEW,
     outline.VIEW,
     window.VIEW,

@@ -26,5 +26,9 @@ class View(NamedTuple):
     show: Callable[[OpenPage, FetchArguments], Awaitable[Shown]]
     # How the download is read for it.
     options: Callable[[FetchArguments], Options] = _as_asked
-    # Whether `start_index` is an offset in that document's text.
-    pages_text: bool = False
+    # Whether it reads on from `start_index`.
+    is_paged: bool = False
+    # What its offsets count in, if that is not the document's text.
+    own_text: Callable[[OpenPage, FetchArguments], Awaitable[str]] | None = None
+    # Shares `max_length` among several pages, if it has a better way than equal parts.
+    show_across: Callable[[Sequence[OpenPage], FetchArguments], Awaitable[list[Shown]]] | None = None

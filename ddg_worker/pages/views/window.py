@@ -103,4 +103,4 @@ def _after_lines(text: str, position: int, count: int) -> int:
     return position
 
 
-VIEW = View(lambda arguments: True, show, pages_text=True)
+VIEW = View(lambda arguments: True, show, is_paged=True)
