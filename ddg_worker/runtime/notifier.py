@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from ddg_worker.errors import WorkerError
+from ddg_worker.redaction import redact, redact_address
 
 _log = logging.getLogger("ddg_worker")
 _call_id = ContextVar("call_id", default="-")
@@ -33,7 +34,9 @@ class Notifier:
     def call(self, tool: str, subject: object) -> Iterator[Call]:
         call, start = Call(tool), time.monotonic()
         token = _call_id.set(os.urandom(4).hex())
-        self.progress("%s %.300r", tool, subject)
+        if _log.isEnabledFor(logging.DEBUG):
+            shown = redact_address(str(subject)) if tool == "fetch_content" else redact(str(subject))
+            self.progress("%s %.300r", tool, shown)
         try:
             yield call
         except BaseException as error:

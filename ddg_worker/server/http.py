@@ -21,6 +21,10 @@ _log = logging.getLogger(__name__)
 _KEEP_ALIVE = 75
 # Declining a client's offer of HTTP/2 is normal, and uvicorn's advice is to install httptools.
 _UPGRADE_NOISE = ("Unsupported upgrade", "No supported WebSocket")
+# Returning in mid-response is how a client is dropped, which is logged in our own words.
+_NOISE = (*_UPGRADE_NOISE, "ASGI callable returned without completing")
+# How long a client may take none of a reply, or acknowledge none, before its connection is closed.
+_UNREAD_MS = 120_000
 _PATHS = {"streamable-http": "/mcp", "sse": "/sse"}
 
 
@@ -40,6 +44,8 @@ def listen(settings: Settings) -> socket.socket:
         raise BadSetting(f"Cannot listen on {where}: {error}", "Choose another HOST or PORT.") from error
     # Inherited by each connection. Without it, a reply's body waits for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_MS)
     return listener
 
 
@@ -58,9 +64,7 @@ async def serve_http(metrics: Metrics, listener: socket.socket, tools: ToolServe
         timeout_keep_alive=_KEEP_ALIVE,
         timeout_graceful_shutdown=int(settings.timeout) + 2,
     )
-    logging.getLogger("uvicorn.error").addFilter(
-        lambda record: not str(record.msg).startswith(_UPGRADE_NOISE)
-    )
+    logging.getLogger("uvicorn.error").addFilter(lambda record: not str(record.msg).startswith(_NOISE))
     server = _Server(config)
 
     async def stop_when_asked() -> None:

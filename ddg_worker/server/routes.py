@@ -1,5 +1,6 @@
 """The ASGI application: the SDK's transports, made safe for clients that block and read only JSON."""
 
+import logging
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 
@@ -12,9 +13,12 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ddg_worker.server.access import Access
+from ddg_worker.server.backlog import Backlog
 from ddg_worker.server.metrics import Metrics
 from ddg_worker.server.tools import MAX_MESSAGE_BYTES, ToolServer
 from ddg_worker.text import mend_json
+
+_log = logging.getLogger(__name__)
 
 _READS = ("GET", "HEAD")
 _BODY_PATIENCE = 30.0
@@ -76,9 +80,8 @@ async def _post(transport: ASGIApp, scope: Scope, receive: Receive, send: Send) 
 
     async def hung_up() -> None:
         await receive()
-        if (
-            answered
-        ):  # The end of a response is reported as a disconnect too, and the SDK may have more to do.
+        # The end of a response is reported as a disconnect too, and the SDK may have more to do.
+        if answered:
             await anyio.sleep_forever()
 
     return await _until(hung_up, partial(transport, scope, replay, relay))
@@ -128,10 +131,14 @@ class Routes:
         )
 
     async def _stream(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def session() -> None:
-            async with self._sse.connect_sse(scope, receive, send) as streams:
-                await self._tools.serve_streams(*streams)
+        backlog = Backlog(send)
 
-        await _until(self.streams_must_end.wait, session)
-        if self.streams_must_end.is_set():
+        async def session() -> None:
+            async with self._sse.connect_sse(scope, receive, backlog.write) as (incoming, backlog.outgoing):
+                await self._tools.serve_streams(incoming, backlog)
+
+        await _until(self.streams_must_end.wait, partial(_until, backlog.overflowed.wait, session))
+        if backlog.overflowed.is_set():
+            _log.warning("An SSE client stopped reading its replies, and was dropped")
+        elif self.streams_must_end.is_set():
             await send({"type": "http.response.body"})

@@ -4,6 +4,7 @@ import signal
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from http.client import IncompleteRead
 
 import pytest
 
@@ -126,22 +127,49 @@ def test_a_client_that_hangs_up_frees_the_socket(variables, origin, backend):
     assert "Traceback" not in "".join(server.log)
 
 
+def open_stream(server):
+    connection = server.connect()
+    connection.request("GET", "/sse")
+    stream = connection.getresponse()
+    endpoint = next(line for line in stream if line.startswith(b"data:"))[5:].strip().decode()
+    server.request("POST", endpoint, message("initialize", INITIALIZE))
+    server.request("POST", endpoint, {"jsonrpc": "2.0", "method": "notifications/initialized"})
+    return connection, stream, endpoint
+
+
+def test_an_sse_client_that_stops_reading_is_dropped_and_one_that_reads_is_not(variables, origin):
+    origin.routes["/"] = reply("some words\n" * 10_000, 200, "text/plain")
+    call = tool_call("fetch_content", 2, url=origin.url, max_length=100_000)
+    with HttpServer(**variables, TRANSPORT="sse") as server:
+        (deaf, unread, deaf_endpoint), (keen, stream, endpoint) = open_stream(server), open_stream(server)
+        for number in range(2, 2000):
+            server.request("POST", endpoint, call | {"id": number})
+            assert next(line for line in stream if b"some words" in line)
+            if server.request("POST", deaf_endpoint, call | {"id": number}).status == 404:
+                break
+        server.logged("stopped reading")
+        assert 100 < number < 1000
+        with pytest.raises(IncompleteRead):
+            unread.read()
+        assert server.request("POST", endpoint, PING).status == 202
+        deaf.close()
+        keen.close()
+    assert "ERROR" not in "".join(server.log)
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="no SIGTERM")
 def test_sigterm_finishes_calls_on_both_transports_and_exits_0(variables, origin):
     release = threading.Event()
     origin.routes["/*"] = lambda exchange: (release.wait(), exchange.reply("late", 200, "text/plain"))
-    with HttpServer(**variables, TRANSPORT="sse,streamable-http") as server, ThreadPoolExecutor() as threads:
-        connection = server.connect()
-        connection.request("GET", "/sse")
-        stream = connection.getresponse()
-        endpoint = next(line for line in stream if line.startswith(b"data:"))[5:].strip().decode()
-        server.request("POST", endpoint, message("initialize", INITIALIZE))
-        server.request("POST", endpoint, {"jsonrpc": "2.0", "method": "notifications/initialized"})
+    variables |= {"TRANSPORT": "sse,streamable-http", "DDG_LOG_LEVEL": "debug"}
+    with HttpServer(**variables) as server, ThreadPoolExecutor() as threads:
+        connection, stream, endpoint = open_stream(server)
         server.request("POST", endpoint, tool_call("fetch_content", 2, url=f"{origin.url}/a"))
         posted = threads.submit(server.call, "fetch_content", url=f"{origin.url}/b")
         assert all(origin.arrivals.acquire(timeout=PATIENCE) for _ in range(2))
         server.process.send_signal(signal.SIGTERM)
-        threading.Timer(0.5, release.set).start()
+        server.logged("Stopping")
+        release.set()
         assert "late" in text_of(posted.result())
         assert b"late" in stream.read()
         connection.close()

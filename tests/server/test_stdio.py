@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -8,12 +9,29 @@ import pytest
 
 from tests.support import pages
 from tests.support.origin import reply, stall
-from tests.support.servers import COMMAND, INITIALIZE, PATIENCE, StdioServer, message, text_of, tool_call
+from tests.support.servers import (
+    COMMAND,
+    INITIALIZE,
+    PATIENCE,
+    Server,
+    StdioServer,
+    message,
+    text_of,
+    tool_call,
+)
+
+# An app gets no grace, and a pipe more than any busy machine needs.
+PATIENT_COMMAND = [
+    sys.executable,
+    "-c",
+    "from ddg_worker.server import stdio; stdio._GRACE_FOR_AN_APP, stdio._GRACE_FOR_A_PIPE = 0, 600; "
+    "import ddg_worker.__main__",
+]
 
 
 @pytest.fixture
 def server(variables):
-    with StdioServer(**variables) as running:
+    with StdioServer(**variables, DDG_LOG_LEVEL="debug") as running:
         yield running
 
 
@@ -65,9 +83,25 @@ def test_a_cancel_frees_the_socket(server, origin, backend):
     assert origin.hangups.acquire(timeout=10)
 
 
+def test_piped_requests_are_answered_after_the_end_of_input(variables, origin):
+    release = threading.Event()
+    origin.routes["/"] = lambda exchange: (release.wait(), exchange.reply("late", 200, "text/plain"))
+    requests = [message("initialize", INITIALIZE), tool_call("fetch_content", 2, url=origin.url)]
+    requests += [message("tools/list", id=number) for number in range(3, 30)]
+    with Server(command=PATIENT_COMMAND, **variables) as server:
+        server.process.stdin.write("\n".join(map(json.dumps, requests)).encode())
+        server.process.stdin.close()
+        assert origin.arrivals.acquire(timeout=PATIENCE)
+        early = [StdioServer.receive(server) for _ in range(28)]
+        release.set()
+        assert "late" in text_of(StdioServer.receive(server))
+        assert all("result" in answer for answer in early)
+        assert server.process.wait(PATIENCE) == 0
+
+
 def test_closing_stdin_ends_the_process_despite_a_call(variables, origin):
     origin.routes["/"] = stall
-    with StdioServer(**variables, DDG_TIMEOUT="600") as server:
+    with StdioServer(command=PATIENT_COMMAND, **variables, DDG_TIMEOUT="600") as server:
         server.send(tool_call("fetch_content", url=origin.url))
         assert origin.arrivals.acquire(timeout=PATIENCE)
         server.process.stdin.close()
@@ -92,7 +126,8 @@ def test_sigterm_finishes_the_call_in_flight(server, origin):
     server.send(tool_call("fetch_content", url=origin.url))
     assert origin.arrivals.acquire(timeout=PATIENCE)
     server.process.send_signal(signal.SIGTERM)
-    threading.Timer(0.7, release.set).start()
+    server.logged("Stopping")
+    release.set()
     assert "late" in text_of(server.receive())
     assert server.process.wait(PATIENCE) == 0
 
@@ -109,3 +144,20 @@ def test_one_log_line_a_call_and_queries_only_at_debug(variables, origin, level)
     assert "outcome=address_refused" in calls[1]
     assert ("private" in "".join(server.log)) == (level == "debug")
     assert not any(line.startswith("forged") for line in server.log)
+
+
+@pytest.mark.parametrize("url", ["http://bob:Hunter@2024@127.0.0.1/", "bob:Hunter@127.0.0.1/"])
+def test_a_login_in_a_url_reaches_neither_reply_nor_log(server, url):
+    answer = text_of(server.call("fetch_content", url=url))
+    server.logged("outcome=")
+    assert answer.startswith("Error: ")
+    assert "Hunter" not in answer + "".join(server.log)
+
+
+@pytest.mark.skipif(sys.version_info < (3, 15), reason="no lazy imports")
+def test_the_sdks_http_stacks_are_never_loaded(variables):
+    with StdioServer(**variables, PYTHONVERBOSE="1") as server:
+        server.ask(message("tools/list"))
+    loaded = set(re.findall(r"^import '([\w.]+)'", "".join(server.log), re.MULTILINE))
+    assert "mcp.server" in loaded
+    assert not {"httpx2", "uvicorn"} & loaded
