@@ -19,10 +19,13 @@ from tests.support.pages import engine_urls
 from tests.support.servers import HttpServer, text_of
 
 PAUSE = 2.0
+# What Bing's capture is about. For another query it would be a decoy.
+QUERY = "rust programming {}".format
 CAPTURES = {
     "duckduckgo": ("duckduckgo_html/flutter.html", "duckduckgo_html/challenge_a.html", 202),
     "duckduckgo-lite": ("duckduckgo_lite/tauri.html", "duckduckgo_lite/challenge_202.html", 202),
     "yahoo": ("yahoo/rust.html", None, 200),
+    "bing": ("bing/rust.html", "bing/challenge_chinese.html", 200),
     "brave": ("brave/rust.html", "brave/captcha.html", 429),
 }
 
@@ -67,7 +70,7 @@ class World(Origin):
 def search(world, server, number):
     client = server.client()
     any_up = any(world.state(engine) == "up" for engine in CAPTURES)
-    seconds, answer = rig.timed(lambda: client.call("search", query=f"query {number}"))
+    seconds, answer = rig.timed(lambda: client.call("search", query=QUERY(number)))
     client.connection.close()
     text = text_of(answer)
     if text.startswith("Found"):
@@ -115,18 +118,24 @@ def spells(given):
             )
 
 
-def scenario(fault, searches, at_once=False):
-    """Under default limits, with only DuckDuckGo's html page at fault."""
-    routes = {f"/{name}/*": behaviours(name)[fault if name == "duckduckgo" else "up"] for name in CAPTURES}
+def scenario(label, routes, searches, at_once=False):
+    """Under default limits. An engine that `routes` does not name is healthy."""
+    routes = {f"/{name}/*": routes.get(name) or behaviours(name)["up"] for name in CAPTURES}
     with Origin(routes) as web, HttpServer(DDG_ENGINE_URLS=engine_urls(web.url)) as server:
+
+        def timed(number):
+            return rig.timed(lambda: server.call("search", query=QUERY(number)))
+
         with ThreadPoolExecutor(searches if at_once else 1) as threads:
-            calls = list(
-                threads.map(lambda n: rig.timed(lambda: server.call("search", query=n)), range(searches))
-            )
+            calls = list(threads.map(timed, range(searches)))
         answered = sum(text_of(answer).startswith("Found") for _, answer in calls)
         times = " ".join(f"{seconds:.2f}" for seconds, _ in calls)
-        label = f"{fault}, {searches} {'at once' if at_once else 'in a row'}"
+        label = f"{label}, {searches} {'at once' if at_once else 'in a row'}"
         rig.row(label, answered, len(web.requests_to("/duckduckgo/")), len(web.seen), times)
+
+
+def late(route, seconds):
+    return lambda exchange: (time.sleep(seconds), route(exchange))
 
 
 def main():
@@ -136,10 +145,12 @@ def main():
     parser.add_argument("--up", type=float, default=90, help="mean seconds of a healthy spell")
     parser.add_argument("--down", type=float, default=30, help="mean seconds of a faulty spell")
     given = parser.parse_args()
-    rig.header("DuckDuckGo", "Answered", "Requests to it", "Requests in all", "Seconds for each")
-    scenario("stall", 4)
-    scenario("up", 8, at_once=True)
-    scenario("block", 10)
+    rig.header("Network", "Answered", "Requests to DuckDuckGo", "Requests in all", "Seconds for each")
+    scenario("DuckDuckGo silent", {"duckduckgo": stall}, 4)
+    scenario("Healthy", {}, 8, at_once=True)
+    scenario("DuckDuckGo blocking", {"duckduckgo": behaviours("duckduckgo")["block"]}, 10)
+    scenario("Only Bing answers", {name: stall for name in CAPTURES if name != "bing"}, 8)
+    scenario("Every reply takes 7 s", {name: late(behaviours(name)["up"], 7) for name in CAPTURES}, 3)
     print()
     spells(given)
 

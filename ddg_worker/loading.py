@@ -7,12 +7,24 @@ import anyio
 
 from ddg_worker.runtime.imports import import_late
 from ddg_worker.runtime.pool import Pool
+from ddg_worker.searching.engine import Traits
 
-SEARCHING = ("ada_url", "ddg_worker.net.cookies", "ddg_worker.net.curl_backend", "ddg_worker.searching.soup")
+_ASKING = ("ada_url", "ddg_worker.net.cookies")
+_SCRAPING = (*_ASKING, "ddg_worker.net.curl_backend", "ddg_worker.searching.cutting")
+# With the SDK's client, which is never preloaded: a provider far down the list may never be asked.
+_PROVIDING = tuple(
+    f"ddg_worker.searching.providers.reaching.{name}" for name in ("child", "connection", "hosted")
+)
 READING = ("ddg_worker.pages.reader",)
 FETCHING = ("ddg_worker.net.cookies", "ddg_worker.net.requests_backend", *READING)
 
 _PAUSE = 0.05
+
+
+def needed_to_ask(traits: Traits) -> tuple[str, ...]:
+    if traits.paid:
+        return _PROVIDING
+    return _SCRAPING if traits.scraped else (*_ASKING, "ddg_worker.net.requests_backend")
 
 
 class Loader:
@@ -28,7 +40,7 @@ class Loader:
             self._loaded.update(modules)
 
     async def preload(self) -> None:
-        for module in (*SEARCHING, *FETCHING):
+        for module in (*_SCRAPING, *FETCHING):
             await self.when_idle(partial(import_late, module))
             self._loaded.add(module)
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,11 +22,11 @@ from ddg_worker.runtime.notifier import Notifier
 from ddg_worker.runtime.pool import Pool
 from ddg_worker.searching.checkup import Checkup, check_engines
 from ddg_worker.searching.domains import Domains
-from ddg_worker.searching.engine import Query
+from ddg_worker.searching.engine import Engine, Query
+from ddg_worker.searching.monitored import MonitoredEngine
 from ddg_worker.searching.regions import accept_language, parse_region
 from ddg_worker.searching.roster import listed_engines
 from ddg_worker.searching.searcher import Searcher
-from ddg_worker.searching.station import Station
 from ddg_worker.settings import MEGABYTE, TABLE, Settings
 from ddg_worker.text import quoted
 
@@ -47,17 +47,16 @@ class Service:
         self.ocr = find_ocr(settings)
         self.client = Client(settings)
         self.pool = Pool(settings.workers, self.client.close_thread)
-        engines = listed_engines(settings, self.client, self.pool)
-        self.stations = [Station(engine, settings.engine_interval, self.notifier) for engine in engines]
         self._loader = loading.Loader(self.pool)
+        self.stations = list(map(self._monitored, listed_engines(settings, self.client, self.pool)))
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         settings = self.settings
         async with AsyncExitStack() as self._cleanup:
             self._cleanup.callback(self.pool.close)
-            for station in self.stations:
-                await self._cleanup.enter_async_context(station.engine.running())
+            for listed in self.stations:
+                await self._cleanup.enter_async_context(listed.engine.running())
             async with anyio.create_task_group() as tasks:
                 self.cache = Cache(tasks, ttl=settings.cache_ttl, max_bytes=int(settings.cache_mb * MEGABYTE))
                 self._searcher = Searcher(settings, self.stations, tasks, self.cache, self.notifier)
@@ -74,16 +73,14 @@ class Service:
         end = time.monotonic() + self.settings.timeout
         with self.notifier.call("search", given.get("query")) as call:
             arguments = search_arguments(given)
-            if any(station.traits.scraped for station in self.stations):
-                # Before any turn is taken, or the first request would leave late and crowd the second.
-                await self._loader.load(loading.SEARCHING)
-            found, engines = await self._searcher.search(self._query(arguments), arguments.more_queries, end)
+            query = self._query(arguments)
+            found, engines = await self._searcher.search(query, arguments.more_queries, end)
             call.engine = ",".join(engines)
             if not (arguments.read_top and found):
                 return found
             await self._loader.load(loading.FETCHING)
             top, rest = found.results[: arguments.read_top], found.results[arguments.read_top :]
-            cited = await self._reader.cite(top, arguments.query, arguments.max_length, end)
+            cited = await self._reader.cite(top, query.operators.words, arguments.max_length, end)
             return replace(found, results=(*cited, *rest))
 
     async def fetch(self, given: Mapping[str, object], saved: Path | None = None) -> Page:
@@ -95,9 +92,8 @@ class Service:
             return await self._reader.fetch(arguments, end, saved)
 
     async def check_engines(self) -> list[Checkup]:
-        await self._loader.load(loading.SEARCHING)
         # Not the news half that an engine brings along, which would be a second request to the same site.
-        listed = [s for s in self.stations if s.traits.web or s.name in self.settings.engines]
+        listed = [e for e in self.stations if not e.traits.is_news_only or e.name in self.settings.engines]
         return await check_engines(listed, self._query(SearchArguments("")), Policy.of(self.settings))
 
     @cached_property
@@ -115,6 +111,10 @@ class Service:
         )
         self._cleanup.callback(reader.close)
         return reader
+
+    def _monitored(self, engine: Engine) -> MonitoredEngine:
+        load = partial(self._loader.load, loading.needed_to_ask(engine.traits))
+        return MonitoredEngine(engine, self.settings.engine_interval, self.notifier, load)
 
     def _load_authorities(self) -> None:
         with suppress(BadSetting):  # Each call that needs the file will report it.

@@ -30,10 +30,11 @@ class Setting(Generic[T]):
         variable: str = "",
         is_list: bool = False,
         is_secret: bool = False,
+        may_hold_login: bool = False,
         follows: str = "",
     ) -> None:
         """If only the setting that this one `follows` is given, this one takes the same value."""
-        self.follows = follows
+        self.follows, self.may_hold_login = follows, may_hold_login
         self.read, self.default, self.help = read, default, help
         self.variable, self.is_list, self.is_secret = variable, is_list, is_secret
 
@@ -50,10 +51,10 @@ class Setting(Generic[T]):
         raise AttributeError("Settings are read once; make a new Settings instead.")
 
     def refuse(self, value: object, expected: object) -> BadSetting:
-        if self.is_secret:
-            return BadSetting(f"{self.variable} cannot be used: expected {expected}")
         shown = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-        shown = re.sub(r"(?<=//)[^/]*@", "…@", shown)
+        # A password may hold commas and spaces, and an entry may lack its scheme, so no part is safe to show.
+        if self.is_secret or (self.may_hold_login and "@" in shown):
+            return BadSetting(f"{self.variable} cannot be used: expected {expected}")
         return BadSetting(f"{self.variable} ({self.flag}) is {quoted(shown)}: expected {expected}")
 
 
@@ -100,11 +101,15 @@ def _hosts(value: object) -> tuple[str, ...]:
 def _base_urls(value: object) -> Mapping[str, str]:
     if isinstance(value, Mapping):
         value = [f"{name}={url}" for name, url in value.items()]
+    entries = ",".join(values.items(value))
+    # Anywhere, since a password that holds a slash would pass for a path.
+    if "@" in entries:
+        raise ValueError("URLs with no user name or password; write an @ in a path as %40")
     urls = {}
-    for entry in values.words(re.sub(r"\s*=\s*", "=", ",".join(values.items(value)))):
+    for entry in values.words(re.sub(r"\s*=\s*", "=", entries)):
         name, _, url = entry.partition("=")
-        if not name or not re.fullmatch(r"https?://[^/?#@]+[^?#]*", url, re.I) or not urlsplit(url).hostname:
-            raise ValueError("entries of the form name=https://host/path, with no query or password")
+        if not name or not re.fullmatch(r"https?://[^/?#][^?#]*", url, re.I) or not urlsplit(url).hostname:
+            raise ValueError("entries of the form name=https://host/path, with no query")
         urls[name.lower().replace("_", "-")] = url.rstrip("/")
     return urls
 
@@ -178,9 +183,14 @@ class Settings:
     search_backend = Setting(values.backend, "auto", "HTTP client for engines: auto, requests or curl")
     fetch_backend = Setting(values.backend, "auto", "HTTP client for pages: auto, requests or curl")
     engines = Setting(
-        _names, "duckduckgo,duckduckgo-lite,yahoo,brave,wikipedia", "engines to ask, in order", is_list=True
+        _names,
+        "duckduckgo,duckduckgo-lite,yahoo,bing,brave,wikipedia",
+        "engines to ask, in order",
+        is_list=True,
     )
-    engine_urls = Setting(_base_urls, "", "name=base-url entries that move an engine", is_list=True)
+    engine_urls = Setting(
+        _base_urls, "", "name=base-url entries that move an engine", is_list=True, may_hold_login=True
+    )
     engine_interval = Setting(_between(0, 3600), "1", "least seconds between searches on one scraped engine")
     search_mode = Setting(
         values.choice("fallback", "merge"), "fallback", "fallback, or merge to ask all engines at once"
@@ -231,6 +241,8 @@ class Settings:
             )
         # Proxies, certificate files and providers' keys are read from this one snapshot too.
         self.environ = dict(os.environ if environ is None else environ)
+        # The names of the settings that were given a value.
+        self.given: set[str] = set()
         for name, setting in TABLE.items():
             sources = [given.get(name), self.environ.get(setting.variable)]
             if setting.follows:
@@ -238,7 +250,10 @@ class Settings:
             if name in ("host", "port") and self.transport == ("stdio",):
                 # Shells and platforms set HOST and PORT for reasons of their own.
                 sources.pop()
-            value = next((source for source in sources if not values.is_unset(source)), setting.default)
+            chosen = [source for source in sources if not values.is_unset(source)]
+            value = chosen[0] if chosen else setting.default
+            if chosen:
+                self.given.add(name)
             try:
                 vars(self)[name] = setting.read(value)
             except ValueError as error:

@@ -10,13 +10,16 @@ import anyio
 
 from ddg_worker.errors import AddressRefused, DNSError, WorkerError
 from ddg_worker.net.policy import Policy
+from ddg_worker.searching.attempt import Attempt
 from ddg_worker.searching.engine import Query
+from ddg_worker.searching.monitored import MonitoredEngine
 from ddg_worker.searching.scraping import SiteEngine
-from ddg_worker.searching.station import Attempt, Station
 
 # Any engine, encyclopedias included, has results for this.
 _QUERY = "weather"
 _DNS_PATIENCE = 1.0
+# Enough for two requests on a slow link. A provider has its own timeout.
+_PATIENCE = 15.0
 
 
 class Checkup(NamedTuple):
@@ -32,33 +35,36 @@ class Checkup(NamedTuple):
     page_refusal: AddressRefused | None
 
 
-async def _page_refusal(station: Station, policy: Policy) -> AddressRefused | None:
-    if isinstance(station.engine, SiteEngine):
+async def _page_refusal(listed: MonitoredEngine, policy: Policy) -> AddressRefused | None:
+    if isinstance(listed.engine, SiteEngine):
         with anyio.move_on_after(_DNS_PATIENCE), suppress(DNSError):
             try:
-                await station.engine.check_address(policy)
+                await listed.engine.check_address(policy)
             except AddressRefused as refusal:
                 return refusal
     return None
 
 
-async def check_engines(stations: Sequence[Station], settings_query: Query, policy: Policy) -> list[Checkup]:
-    checkups: dict[Station, Checkup] = {}
+async def check_engines(
+    engines: Sequence[MonitoredEngine], settings_query: Query, policy: Policy
+) -> list[Checkup]:
+    checkups: dict[MonitoredEngine, Checkup] = {}
 
-    async def check(station: Station) -> None:
-        traits, start = station.traits, time.monotonic()
-        query = settings_query._replace(text=_QUERY, news=not traits.web)
-        attempt = Attempt(station, query)
+    async def check(engine: MonitoredEngine) -> None:
+        await engine.load()
+        traits, start = engine.traits, time.monotonic()
+        query = settings_query._replace(text=_QUERY, news=traits.is_news_only)
+        attempt = Attempt(engine, query, timeout=math.inf if traits.paid else _PATIENCE)
         if not (skipped := traits.lacks(query)):
             await attempt.run(math.inf)
         results = len(attempt.listing.results) if attempt.listing else 0
-        is_general = traits.web and not traits.encyclopedia
-        seconds, refusal = time.monotonic() - start, await _page_refusal(station, policy)
-        checkups[station] = Checkup(
-            station.name, is_general, traits.paid, skipped, results, attempt.error, seconds, refusal
+        is_general = "web" in traits.categories
+        seconds, refusal = time.monotonic() - start, await _page_refusal(engine, policy)
+        checkups[engine] = Checkup(
+            engine.name, is_general, traits.paid, skipped, results, attempt.error, seconds, refusal
         )
 
     async with anyio.create_task_group() as checks:
-        for station in stations:
-            checks.start_soon(check, station)
-    return [checkups[station] for station in stations]
+        for engine in engines:
+            checks.start_soon(check, engine)
+    return [checkups[engine] for engine in engines]

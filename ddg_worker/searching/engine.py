@@ -1,18 +1,22 @@
 """What every source of results is asked, and what it answers."""
 
+import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from urllib.parse import quote
 
 from ddg_worker.errors import AddressRefused
 from ddg_worker.net import urls
 from ddg_worker.results import SearchResult
 from ddg_worker.searching.domains import Domains
+from ddg_worker.searching.operators import Operators, read_operators
 from ddg_worker.searching.regions import Region
 from ddg_worker.text import encodable, one_line
+
+Category = Literal["web", "news", "encyclopedia"]
 
 ALL_TIME_RANGES = ("day", "week", "month", "year")
 
@@ -29,6 +33,14 @@ class Query(NamedTuple):
     news: bool = False
     domains: Domains = Domains()
 
+    @property
+    def operators(self) -> Operators:
+        return read_operators(self.text)
+
+    def admits(self, url: str) -> bool:
+        """Whether a result passes both the domain parameters and the text's own `site:` operators."""
+        return self.domains.admit(url) and self.operators.domains.admit(url)
+
 
 class Listing(NamedTuple):
     """One page of results. It is empty only if the engine itself said that it found nothing."""
@@ -43,18 +55,25 @@ class Traits(NamedTuple):
     web_index: str
     time_ranges: tuple[str, ...] = ()
     strict_safe_search: bool = False
-    web: bool = True
-    news: bool = False
-    encyclopedia: bool = False
+    categories: tuple[Category, ...] = ("web",)
     # Reached through pages meant for people: searches are spaced, and start on curl.
     scraped: bool = False
-    # Costs money, so it is never raced.
+    # Costs money or quota, so it is never raced.
     paid: bool = False
-    timeout: float = 6.0
+    # Seconds for one attempt. Without one, an attempt runs while its call has time and nothing better.
+    timeout: float = math.inf
+
+    @property
+    def is_encyclopedia(self) -> bool:
+        return "encyclopedia" in self.categories
+
+    @property
+    def is_news_only(self) -> bool:
+        return self.categories == ("news",)
 
     def lacks(self, query: Query) -> str:
         """The filter of this query that the engine cannot honour, if any."""
-        if query.news and not self.news:
+        if query.news and "news" not in self.categories:
             return "has no news search"
         if query.time_range and query.time_range not in self.time_ranges:
             return f"has no time_range={query.time_range} filter"

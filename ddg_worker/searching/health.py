@@ -15,14 +15,14 @@ _STRIKES = 3
 class Ticket(NamedTuple):
     """Stands for one request. Those sent before a rest began say nothing new about the engine."""
 
-    era: int
+    generation: int
     is_probe: bool
 
 
 class Health:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._era = self._strikes = self._rests = 0
+        self._generation = self._strikes = self._rests = 0
         self._rest_until = 0.0
         self._probing = False
         self.reason = ""
@@ -41,25 +41,25 @@ class Health:
         if not self.available:
             return None
         self._probing = self._rests > 0
-        return Ticket(self._era, self._probing)
+        return Ticket(self._generation, self._probing)
 
     def abandoned(self, ticket: Ticket) -> None:
-        if ticket.is_probe and ticket.era == self._era:
+        if ticket.is_probe and ticket.generation == self._generation:
             self._probing = False
 
     def answered(self, ticket: Ticket) -> None:
-        if ticket.era == self._era:
+        if ticket.generation == self._generation:
             self._strikes = self._rests = 0
             self._probing = self.was_silent = False
 
     def blocked(self, ticket: Ticket, reason: str, retry_after: float | None) -> None:
-        if ticket.era == self._era:
+        if ticket.generation == self._generation:
             self._rest(reason, _AFTER_BLOCK, retry_after)
         elif retry_after and self._rests:
             self._rest_until = max(self._rest_until, self._clock() + retry_after)
 
     def failed(self, ticket: Ticket, reason: str, *, silent: bool) -> None:
-        if ticket.era == self._era:
+        if ticket.generation == self._generation:
             self._strikes += 2 if silent else 1
             if ticket.is_probe or self._strikes >= _STRIKES:
                 self._rest(reason, _AFTER_FAILURES, None)
@@ -72,6 +72,6 @@ class Health:
             # Taken at its word once; an engine that blocks again after that gets the growing rest too.
             duration = max(retry_after, duration if self._rests else 1.0)
         self._rest_until = self._clock() + duration
-        self._era += 1
+        self._generation += 1
         self._rests += 1
         self._strikes, self._probing, self.was_silent, self.reason = 0, False, False, reason

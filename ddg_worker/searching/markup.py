@@ -2,12 +2,10 @@
 
 import html
 import re
-from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from ddg_worker.arguments import MAX_QUERY_LENGTH
 from ddg_worker.searching.engine import Query
-from ddg_worker.version import version
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -20,11 +18,6 @@ def text_of(element: "Tag | None") -> str:
 
 def attribute(element: "Tag | None", name: str) -> str:
     return str(element.get(name, "")) if element else ""
-
-
-def hidden_fields(form: "Tag") -> dict[str, str]:
-    fields = form.find_all("input", type="hidden")
-    return {attribute(field, "name"): attribute(field, "value") for field in fields if field.get("name")}
 
 
 def without_tags(fragment: str) -> str:
@@ -49,11 +42,6 @@ def with_sites(text: str, query: Query, *, most_allowed: int = 10) -> str:
     return text
 
 
-def language_header(query: Query) -> Mapping[str, str]:
-    country, language, _ = query.region
-    return {"Accept-Language": f"{language}-{country.upper()},{language};q=0.9"} if country else {}
-
-
-def api_headers() -> Mapping[str, str]:
-    agent = f"ddg-worker/{version()} (open-source MCP search server; one request for each user query)"
-    return {"User-Agent": agent, "Accept": "application/json"}
+def with_one_site(query: Query) -> str:
+    """For an engine that is not known to take OR or `-site:`."""
+    return with_sites(query.text, query._replace(domains=query.domains._replace(blocked=())), most_allowed=1)

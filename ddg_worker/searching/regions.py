@@ -45,6 +45,12 @@ _MORE_LANGUAGES = dict(
 _COUNTRY_ALIASES = {"uk": "gb", "xa": "sa", "419": "mx"}
 _LANGUAGE_ALIASES = {"jp": "ja", "kr": "ko", "tzh": "zh", "nb": "no", "nn": "no", "iw": "he", "fil": "tl"}
 _SCRIPTS = {"hans": "cn", "hant": "tw"}
+# The closed list of Brave's index, which You.com has too.
+BRAVE_COUNTRIES = re.findall(
+    r"\w+",
+    """ar at au be br ca ch cl cn de dk es fi fr gb hk id in it jp kr mx my nl no nz ph pl pt ru sa se tr tw
+    us za""",
+)
 _NOWHERE = ("", "wt-wt", "wt", "all", "any", "none", "global", "world", "worldwide")
 
 
@@ -103,6 +109,13 @@ def parse_region(text: str) -> Region:
     if region := max(filter(None, readings), key=_likelihood, default=None):
         return region
     raise ValueError("a country and a language, such as us-en, kr-kr or de-DE, or wt-wt for no region")
+
+
+def named_country(text: str) -> str:
+    """The country of a region, unless it is only inferred from a language, as from `zh` or `korean`."""
+    country, words = parse_region(text).country, re.findall("[a-z]+", text.lower())
+    names = {row[3] for row in _ROWS if row[1] == country and row[3:]}
+    return country if {country, *names}.intersection(words) else ""
 
 
 def accept_language(region: Region) -> dict[str, str]:

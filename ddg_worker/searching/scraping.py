@@ -1,123 +1,39 @@
 """Sends the requests of the built-in engines, whose own files only build requests and parse replies."""
 
-import json
-from collections.abc import Callable, Iterable, Mapping
+import time
+from collections.abc import Callable
 from functools import cached_property, partial
-from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
-from ddg_worker.errors import Blocked, HTTPStatusError, Unrecognised
+from ddg_worker.errors import AddressRefused, Blocked, NetworkError, RedirectLoop
 from ddg_worker.net import urls
 from ddg_worker.net.client import Client, Visit, new_jar
 from ddg_worker.net.exchange import Response, SizeLimit
+from ddg_worker.net.identity import api_headers
 from ddg_worker.net.policy import TRUSTED, Policy
-from ddg_worker.results import SearchResult
 from ddg_worker.runtime.deadline import Deadline
 from ddg_worker.runtime.pool import Pool
-from ddg_worker.searching.engine import Engine, Listing, Query, Traits
+from ddg_worker.searching.engine import Engine, Listing, Query
+from ddg_worker.searching.regions import accept_language
+from ddg_worker.searching.site import Reply, Request, Site
+from ddg_worker.settings import Settings
 
 if TYPE_CHECKING:
-    from bs4 import BeautifulSoup
-
     from ddg_worker.net.cookies import Jar
 
-_NOTHING: Mapping[str, str] = MappingProxyType({})
-_REPLY_LIMIT = SizeLimit(2 * 1024 * 1024, "No page of results is that large.")
-# What a parser raises on a reply of another shape than the one it knows.
-_WRONG_SHAPE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, OSError, RecursionError)
-_BLOCK_STATUSES = (202, 403, 418, 429, 999)
-
-
-class Request(NamedTuple):
-    path: str
-    params: Mapping[str, str] = _NOTHING
-    form: Mapping[str, str] | None = None
-    headers: Mapping[str, str] = _NOTHING
-    # Sent with this request alone. An empty one is not sent, and the engine cannot set it either.
-    cookies: Mapping[str, str] = _NOTHING
-    # Replaces the engine's own host, for a regional one.
-    host: str = ""
-
-
-class Reply:
-    """An engine's response, as its parser sees it."""
-
-    def __init__(self, request: Request, response: Response, check: Callable[[], None]) -> None:
-        self.request, self.status, self.body = request, response.status, response.body
-        self.location = response.location
-        self._response, self._check = response, check
-
-    @cached_property
-    def page(self) -> "BeautifulSoup":
-        from ddg_worker.searching.soup import parse_page  # Kept out of the server's start.
-
-        return parse_page(self.body, self._check)
-
-    @cached_property
-    def json(self) -> Any:
-        return json.loads(self.body)
-
-    def listing(
-        self,
-        results: Iterable[SearchResult | None],
-        *,
-        blocked: Callable[[], object] = bool,
-        empty: Callable[[], object] = bool,
-        next_page: Request | None = None,
-    ) -> Listing:
-        """Results come first, then a block, then the mark of an empty answer. Anything else is a failure."""
-        if self.status < 400 and (found := [result for result in results if result]):
-            return Listing(found, next_page)
-        if blocked():
-            raise self.block()
-        if self.status == 200 and empty():
-            return Listing(())
-        raise self.failure()
-
-    def block(self) -> Blocked:
-        return Blocked(
-            f"It turned the request away (HTTP {self.status})", retry_after=self._response.retry_after
-        )
-
-    def failure(self) -> Exception:
-        """What a reply that the parser could not use amounts to."""
-        if self.status in _BLOCK_STATUSES or (self.status >= 400 and self._response.retry_after is not None):
-            return self.block()
-        if self.status != 200:
-            return HTTPStatusError(f"It answered HTTP {self.status}", status=self.status)
-        return Unrecognised(
-            "Its reply has no results, and no sign of a block or an empty answer", page=self.body
-        )
-
-
-class Site(NamedTuple):
-    """What an engine's file declares."""
-
-    # Empty if the operator must name one.
-    host: str
-    traits: Traits
-    request: Callable[[Query], Request]
-    # May return the request that the reply was needed for, as when a token must be read first.
-    parse: Callable[[Reply, Query], Listing | Request]
-    # Redirects are followed only within this domain, and not at all if it is empty.
-    redirect_domain: str = ""
-
-    def read(self, reply: Reply, query: Query) -> Listing | Request:
-        try:
-            return self.parse(reply, query)
-        except _WRONG_SHAPE as error:
-            raise reply.failure() from error
+_REPLY_LIMIT = SizeLimit(4 * 1024 * 1024, "No page of results is that large.")
 
 
 class SiteEngine(Engine):
-    def __init__(
-        self, name: str, site: Site, base_url: str, backend: str, client: Client, pool: Pool
-    ) -> None:
+    def __init__(self, name: str, site: Site, settings: Settings, client: Client, pool: Pool) -> None:
         self.name, self.traits = name, site.traits
-        self._site, self._base_url, self._client, self._pool = site, base_url, client, pool
+        self._site, self._client, self._pool = site, client, pool
+        self._base_url, self._contact = settings.engine_urls.get(name, ""), settings.contact
         # An API is told who we are, so a refusal is not retried in disguise.
-        self._backend = "requests" if backend == "auto" and not site.traits.scraped else backend
+        is_honest = settings.search_backend == "auto" and not site.traits.scraped
+        self._backend = "requests" if is_honest else settings.search_backend
+        self._home_page_due = 0.0
 
     @cached_property
     def _jar(self) -> "Jar":
@@ -139,14 +55,25 @@ class SiteEngine(Engine):
             )
 
     def _read(self, query: Query, request: Request, jar: "Jar", backend: str, deadline: Deadline) -> Listing:
-        while True:
-            response = self._client.send(self._visit(request, jar), backend, deadline)
-            step = self._site.read(Reply(request, response, deadline.check), query)
-            if isinstance(step, Listing):
-                return step
-            request = step
+        def send(request: Request) -> Response:
+            try:
+                return self._client.send(self._visit(query, request, jar), backend, deadline)
+            except RedirectLoop:
+                if self._site.blocks_by_loop:
+                    raise Blocked("It turned the request away with a loop of redirects") from None
+                raise
+            except AddressRefused:
+                # Its own words show the URL, and so the query.
+                raise NetworkError("Its address, or one that it redirects to, is not valid") from None
 
-    def _visit(self, request: Request, jar: "Jar") -> Visit:
+        if self._site.home_page_every and time.monotonic() >= self._home_page_due:
+            send(Request("/"))  # Only its cookies matter. The search itself will show any block.
+            self._home_page_due = time.monotonic() + self._site.home_page_every
+        while not isinstance(step := self._site.read(Reply(request, send(request)), query), Listing):
+            request = step
+        return step
+
+    def _visit(self, query: Query, request: Request, jar: "Jar") -> Visit:
         base = self._base_url or f"https://{request.host or self._site.host}"
         url = urls.parse(base + request.path + (f"?{urlencode(request.params)}" if request.params else ""))
 
@@ -155,13 +82,15 @@ class SiteEngine(Engine):
                 return False
             return urls.within(target.host, url.host if self._base_url else self._site.redirect_domain)
 
+        usual = accept_language(query.region) if self.traits.scraped else api_headers(self._contact)
         return Visit(
             url,
             TRUSTED,
             lambda *_: _REPLY_LIMIT,
             jar,
             form=None if request.form is None else urlencode(request.form).encode(),
-            headers=request.headers,
+            headers={**usual, **request.headers},
             cookies=request.cookies,
             follows=follows,
+            from_script=request.from_script,
         )

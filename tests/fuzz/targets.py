@@ -5,6 +5,7 @@ Hypothesis drives these in the tests, and atheris in `benchmarks/fuzz.py`. Each 
 
 import json
 from contextlib import suppress
+from datetime import date
 from importlib import import_module
 
 from ddg_worker import AddressRefused, BadArgument, BadSetting, Settings, WorkerError
@@ -18,14 +19,19 @@ from ddg_worker.net.typed_urls import readings
 from ddg_worker.reading.document import Document
 from ddg_worker.reading.headings import outline
 from ddg_worker.reading.passages import Index, answer
+from ddg_worker.results import SearchResult
+from ddg_worker.searching.alphabets import language_of
+from ddg_worker.searching.dates import iso_date
+from ddg_worker.searching.decoys import is_decoy
 from ddg_worker.searching.domains import Domains
 from ddg_worker.searching.engine import Listing, Query
 from ddg_worker.searching.engines import MODULES
-from ddg_worker.searching.providers import reply as provider
-from ddg_worker.searching.providers.keys import Key
+from ddg_worker.searching.providers.declaring.keys import Key
+from ddg_worker.searching.providers.replies import reply as provider
 from ddg_worker.searching.regions import parse_region
-from ddg_worker.searching.scraping import Reply, Request
+from ddg_worker.searching.site import Reply, Request
 from ddg_worker.settings import TABLE
+from ddg_worker.text import one_line
 from tests.net.test_compression import PACKED
 from tests.support import pages
 from training.documents import read
@@ -52,11 +58,22 @@ def engine_replies(data):
     response = Response(URL, lambda *_: SizeLimit(1 << 30, ""))
     response.begin(200, [])
     response.write(data)
-    reply = Reply(Request("/search", {"pageno": "1"}, form={}, host="example.com"), response, lambda: None)
+    request = Request("/search", {"pageno": "1"}, form={}, host="example.com")
     for site in SITES:
+        reply = Reply(request, response)
         with suppress(WorkerError):
-            if isinstance(listing := site.read(reply, Query("q")), Listing):
+            if isinstance(listing := site.read(reply, Query("cats", news=len(data) % 2 == 0)), Listing):
                 _check_results(listing.results)
+
+
+def queries(data):
+    text = one_line(_text(data), 499)
+    query = Query(text)
+    assert query.admits(URL.href) or query.operators.domains.restrict
+    assert bool(query.operators.words) == bool(text) and "\0" not in query.operators.words
+    assert language_of(text, "en").isalpha()
+    assert not is_decoy(text, [SearchResult(text, URL.href)] * 3)
+    assert iso_date(text) == text or date.fromisoformat(iso_date(text))
 
 
 def provider_replies(data):
@@ -148,6 +165,11 @@ _ENGINES = (
     pages.duckduckgo,
     pages.lite,
     pages.yahoo,
+    pages.bing,
+    pages.bing_news,
+    pages.baidu,
+    pages.naver,
+    pages.naver_news,
     pages.brave,
     pages.startpage,
     pages.mojeek,
@@ -157,6 +179,12 @@ _RECORD = {"title": "T", "url": _LINKS[0], "content": KEY, "date": "2026-01-02"}
 
 _SEEDS = {
     engine_replies: [*(page(_LINKS, True) for page in _ENGINES), pages.news(_LINKS), pages.wikipedia("A")],
+    queries: [
+        'a -(site:b.test/c* OR site:"d.test") "e site:f" 서울',
+        "2024年9月5日",
+        "Jul 16, 2025",
+        "7/9/2026",
+    ],
     provider_replies: [
         json.dumps({"results": [_RECORD]}),
         f"{json.dumps(_RECORD)}\0{json.dumps(_RECORD)}",

@@ -38,6 +38,7 @@ class StandIn:
         self.routes = {}
         self.framed = False
         self.calls, self.methods, self.sessions = [], [], set()
+        self.metas = []
         self._ids = itertools.count()
 
     def answer(self, message):
@@ -51,6 +52,7 @@ class StandIn:
             result = {"tools": self.tools}
         else:
             self.calls.append(params["arguments"])
+            self.metas.append(params.get("_meta", {}))
             result = self.search(params["arguments"])
         return {
             "jsonrpc": "2.0",

@@ -3,17 +3,17 @@ import pytest
 from ddg_worker.errors import WorkerError
 from ddg_worker.searching.domains import Domains
 from ddg_worker.searching.engine import Query
-from ddg_worker.searching.providers.presets import PRESETS
-from ddg_worker.searching.providers.recipe import Recipe
-from ddg_worker.searching.providers.tool import Tool
+from ddg_worker.searching.providers.declaring.declaration import Declaration
+from ddg_worker.searching.providers.declaring.presets import PRESETS
+from ddg_worker.searching.providers.reaching.tool import Tool
 from ddg_worker.searching.regions import parse_region
 
 FULL = Query("q", 50, parse_region("jp-jp"), "OFF", "week", domains=Domains(("a.com",), ("b.a.com",)))
 TEXT, NUMBER = {"type": "string"}, {"type": "integer"}
 
 
-def arguments(recipe, query, **schema):
-    return Tool(recipe, {recipe.tool: schema}).arguments(query)
+def arguments(declaration, query, **schema):
+    return Tool(declaration, {declaration.tool: schema}).arguments(query)
 
 
 @pytest.mark.parametrize(
@@ -78,12 +78,14 @@ def test_the_servers_schema_can_drop_a_hint_but_not_a_filter():
     ],
 )
 def test_a_custom_tools_parameters_are_read_from_its_schema(schema, expected):
-    assert arguments(Recipe("mine", "find"), Query("q"), **schema) == expected
+    assert arguments(Declaration("mine", "find"), Query("q"), **schema) == expected
 
 
 def test_parameters_that_are_not_plain_must_be_named():
     properties = {"a": TEXT, "b": TEXT, "c": NUMBER}
     with pytest.raises(WorkerError, match=r"query_param.*a, b, c"):
-        arguments(Recipe("mine", "find"), Query("q"), properties=properties)
-    recipe = Recipe("mine", "find", query_param="b", count_param="c", extra_arguments={"a": "fixed"})
-    assert arguments(recipe, Query("q"), properties=properties) == {"a": "fixed", "b": "q", "c": 10}
+        arguments(Declaration("mine", "find"), Query("q"), properties=properties)
+    declaration = Declaration(
+        "mine", "find", query_param="b", count_param="c", extra_arguments={"a": "fixed"}
+    )
+    assert arguments(declaration, Query("q"), properties=properties) == {"a": "fixed", "b": "q", "c": 10}

@@ -2,11 +2,12 @@ import json
 import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 
 import pytest
 
 from ddg_worker.errors import BadSetting, Blocked
-from ddg_worker.searching.providers.presets import PRESETS
+from ddg_worker.searching.providers.declaring.presets import PRESETS
 from ddg_worker.service import Service
 from tests.providers.stand_in import StandIn, found, said
 from tests.providers.support import KEY, KEY_PART, eventually, failure
@@ -150,10 +151,12 @@ def test_silence_ends_at_its_timeout_and_the_next_engine_answers(hosted, stand_i
 
 
 def test_one_slow_search_does_not_cost_the_session(hosted, stand_in):
-    worker, released = hosted(timeout=0.5), threading.Event()
+    worker, released = hosted(), threading.Event()
     worker.search("a")
     stand_in.search = lambda arguments: (arguments["query"] == "slow" and released.wait(30), found())[1]
-    assert "timed out" in failure(worker, "slow")
+    (engine,) = worker.service.stations
+    with patch.object(engine, "traits", engine.traits._replace(timeout=0.5)):
+        assert "timed out" in failure(worker, "slow")
     eventually(lambda: "notifications/cancelled" in stand_in.methods)
     assert worker.search("b")
     released.set()
@@ -183,6 +186,20 @@ def test_the_key_travels_as_told_and_is_never_shown(hosted, stand_in, origin, ca
         shown.append(failure(hosted(**fields)))
     assert all(map(carried, origin.seen))
     assert caplog.text and KEY_PART not in (caplog.text + "".join(shown)).lower()
+
+
+def test_a_query_that_it_repeats_is_in_no_error_and_no_log_line(hosted, stand_in, caplog):
+    caplog.set_level(logging.INFO)
+    stand_in.search = lambda arguments: said(f"Cannot parse {arguments['query']}. Sorry.", isError=True)
+    worker = hosted()
+    shown = [failure(worker, f"secret {number}") for number in range(4)]
+    assert "reported an error (Cannot parse …. Sorry)" in shown[0] and "rests for" in caplog.text
+    assert "secret" not in caplog.text + "".join(shown)
+
+
+def test_its_errors_advice_reaches_the_caller(hosted, stand_in):
+    stand_in.routes["tools/call"] = reply("", 401)
+    assert failure(hosted()).endswith("mine: Check the key.")
 
 
 def test_a_programs_own_use_of_the_libraries_is_still_logged(hosted, caplog):

@@ -9,8 +9,8 @@ from ddg_worker.errors import Blocked, Unrecognised, WorkerError
 from ddg_worker.replies import search_reply
 from ddg_worker.results import SearchResults
 from ddg_worker.searching.engine import result
-from ddg_worker.searching.providers.keys import Key
-from ddg_worker.searching.providers.reply import Reply, read_reply
+from ddg_worker.searching.providers.declaring.keys import Key
+from ddg_worker.searching.providers.replies.reply import Reply, read_reply
 from tests.providers.support import KEY, KEY_PART
 
 A, B = "https://a.example/x_(y)", "https://b.example/"
@@ -190,8 +190,8 @@ def test_a_bad_key_names_its_variable(text, is_error):
         read(text, is_error=is_error)
 
 
-def test_another_error_is_quoted_within_one_sentence():
-    with pytest.raises(WorkerError, match=r"^It reported an error \(Index down; Sorry, REDACTED\)\.$"):
+def test_another_error_is_quoted():
+    with pytest.raises(WorkerError, match=r"^It reported an error \(Index down\. Sorry, REDACTED\)\.$"):
         read(f"Error: Index down. Sorry, {KEY}.", is_error=True)
 
 

@@ -8,9 +8,9 @@ import pytest
 
 from ddg_worker import Settings
 from ddg_worker.errors import BadSetting
-from ddg_worker.searching.providers.custom import read_recipes
-from ddg_worker.searching.providers.keys import read_key
-from ddg_worker.searching.providers.presets import PRESETS
+from ddg_worker.searching.providers.declaring.keys import read_key
+from ddg_worker.searching.providers.declaring.presets import PRESETS
+from ddg_worker.searching.providers.declaring.providers_file import read_declarations
 from ddg_worker.searching.roster import key_variables
 from tests.providers.support import KEY, KEY_PART
 from tests.support.servers import run
@@ -58,7 +58,7 @@ def test_a_mistake_names_its_entry_and_field_even_if_unlisted(
 
 def test_an_unknown_field_lists_the_known_ones(providers_file):
     with pytest.raises(BadSetting, match=r"url, command, .*allow_private"):
-        read_recipes(providers_file(mine=HOSTED | {"urls": "x"}), ())
+        read_declarations(providers_file(mine=HOSTED | {"urls": "x"}), ())
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_an_unknown_field_lists_the_known_ones(providers_file):
 def test_a_file_that_cannot_be_used_says_why(tmp_path, content, cause):
     (path := tmp_path / "providers.toml").write_bytes(content)
     with pytest.raises(BadSetting, match=cause):
-        read_recipes(str(path), ())
+        read_declarations(str(path), ())
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_a_file_that_cannot_be_used_says_why(tmp_path, content, cause):
 )
 def test_a_file_is_read_as_people_write_it(tmp_path, text):
     (path := tmp_path / "providers.toml").write_bytes(text.encode())
-    assert read_recipes(str(path), ())["mine"].url == HOSTED["url"]
+    assert read_declarations(str(path), ())["mine"].url == HOSTED["url"]
 
 
 def test_the_manuals_examples_are_valid(tmp_path):
@@ -97,7 +97,7 @@ def test_the_manuals_examples_are_valid(tmp_path):
     assert examples
     for example in examples:
         (path := tmp_path / "providers.toml").write_text(example, encoding="utf-8")
-        assert read_recipes(str(path), ())
+        assert read_declarations(str(path), ())
 
 
 def test_a_key_can_come_from_a_file(tmp_path):
@@ -108,7 +108,7 @@ def test_a_key_can_come_from_a_file(tmp_path):
 @pytest.mark.parametrize(
     ("environ", "cause"),
     [
-        ({"TAVILY_API_KEY": " "}, "set TAVILY_API_KEY or TAVILY_API_KEY_FILE"),
+        ({"TAVILY_API_KEY": " "}, "Set TAVILY_API_KEY or TAVILY_API_KEY_FILE"),
         ({"TAVILY_API_KEY": f"{KEY}\n{KEY}"}, "one line"),
         ({"TAVILY_API_KEY_FILE": KEY}, "TAVILY_API_KEY_FILE names cannot be read"),
         ({"TAVILY_API_KEY_FILE": os.devnull}, "is empty"),

@@ -16,8 +16,8 @@ import pytest
 
 from ddg_worker.searching.domains import Domains
 from ddg_worker.searching.engine import Query
-from ddg_worker.searching.providers.presets import PRESETS
-from ddg_worker.searching.providers.tool import Tool
+from ddg_worker.searching.providers.declaring.presets import PRESETS
+from ddg_worker.searching.providers.reaching.tool import Tool
 from ddg_worker.searching.regions import parse_region
 from tests.providers.support import KEY, KEY_PART, eventually, failure
 from tests.support.origin import Origin, reply

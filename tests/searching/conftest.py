@@ -7,6 +7,9 @@ PAGES = {
     "duckduckgo": pages.duckduckgo,
     "duckduckgo-lite": pages.lite,
     "yahoo": pages.yahoo,
+    "bing": pages.bing,
+    "baidu": pages.baidu,
+    "naver": pages.naver,
     "brave": pages.brave,
     "startpage": pages.startpage,
     "mojeek": pages.mojeek,
@@ -21,6 +24,7 @@ class Engines:
         self._origin = origin
         for name, page in PAGES.items():
             self[name] = reply(page(pages.links(10, f"{name}.test")))
+        self["bing-news"] = reply(pages.bing_news(pages.links(10, "bing-news.test")))
         self["wikipedia"] = reply(pages.wikipedia("Cat"))
 
     def __setitem__(self, name, route):

@@ -17,6 +17,7 @@ from tests.support.origin import Origin, in_turn, redirect, reply
         ("duckduckgo", {"q": "cats", "kl": "de-de", "df": "w", "kp": "1"}, "kl=de-de"),
         ("duckduckgo-lite", {"q": "cats", "kl": "de-de", "df": "w", "kp": "1"}, "df=w"),
         ("yahoo", {"p": "cats", "btf": "w"}, "vm=r&fl=1&vl=lang_de"),
+        ("bing", {"q": "cats", "adlt": "strict", "cc": "de", "setlang": "de", "filters": 'ex1:"ez2"'}, ""),
         ("brave", {"q": "cats", "tf": "pw"}, "safesearch=strict; country=de"),
         ("startpage", {"query": "cats", "sc": "token", "with_date": "w", "qadf": "heavy"}, "regionEEEde-DE"),
         ("mojeek", {"q": "cats", "safe": "1"}, "arc=de; lb=de"),
@@ -38,6 +39,9 @@ def test_filters_are_translated(make_worker, engines, name, fields, cookie):
         ("duckduckgo", ("vqd", "4-1")),
         ("duckduckgo-lite", ("s", "10")),
         ("yahoo", ("b", "8")),
+        ("bing", ("first", "11")),
+        ("baidu", ("pn", "10")),
+        ("naver", ("start", "16")),
         ("brave", ("offset", "1")),
         ("startpage", ("page", "2")),
         ("mojeek", ("s", "11")),
@@ -55,20 +59,20 @@ def test_a_further_page_is_read_only_for_more_than_ten(make_worker, engines, nam
     assert [result.url for result in worker.search("cats", max_results=12)] == pages.links(12)
 
 
-@pytest.mark.parametrize("name", [*PAGES, "wikipedia", "grokipedia"])
+@pytest.mark.parametrize("name", [*PAGES, "bing-news", "duckduckgo-news", "wikipedia", "grokipedia"])
 @pytest.mark.parametrize(
     ("route", "outcome"),
     [
         (reply(pages.UNKNOWN_MARKUP), "unrecognised"),
         (reply('{"results": 3, "query": []}'), "unrecognised"),
         (reply("Slow down", 429), "blocked"),
-        (reply("Oops", 500), "HTTP 500"),
+        (reply("Oops", 502), "HTTP 502"),
     ],
 )
 def test_a_failure_is_never_an_empty_answer(make_worker, engines, name, route, outcome):
     engines[name] = route
     with pytest.raises(SearchFailed, match=outcome):
-        make_worker(engines=name).search("cats")
+        make_worker(engines=name).search("cats", news=name.endswith("news"))
 
 
 @pytest.mark.parametrize(
@@ -77,7 +81,16 @@ def test_a_failure_is_never_an_empty_answer(make_worker, engines, name, route, o
         ("duckduckgo", reply(pages.DDG_CHALLENGE)),
         ("duckduckgo", reply("Wait", 202)),
         ("duckduckgo-lite", reply("")),
+        ("duckduckgo", reply(pages.DDG_CHALLENGE + pages.DDG_EMPTY, 202)),
+        ("duckduckgo-news", reply(pages.DDG_CHALLENGE)),
         ("yahoo", reply("")),
+        ("yahoo", reply("Oops", 500)),
+        ("yahoo", reply('<form class="consent-form"></form>')),
+        ("yahoo", redirect("/yahoo/_bv/v.gif", 307)),
+        ("bing", reply(pages.BING_CHALLENGE)),
+        ("bing-news", reply(pages.BING_CHALLENGE)),
+        ("baidu", reply("<title>百度安全验证</title>")),
+        ("naver", reply("검색 서비스 이용이 제한되었습니다", 403)),
         ("brave", reply('<script>page:"/captcha"</script>')),
         ("startpage", redirect("/sp/captcha?x")),
         ("startpage", reply('<script id="anubis_challenge">{}</script>')),
@@ -87,16 +100,27 @@ def test_a_failure_is_never_an_empty_answer(make_worker, engines, name, route, o
 def test_each_engines_block_is_known(make_worker, engines, name, route):
     engines[name] = route
     with pytest.raises(SearchFailed, match=f"{name} is blocked; next try in"):
-        make_worker(engines=name).search("cats")
+        make_worker(engines=name).search("cats", news=name.endswith("news"))
 
 
 @pytest.mark.parametrize(
-    ("name", "page"),
-    [("duckduckgo", pages.DDG_EMPTY), ("yahoo", pages.yahoo([])), ("searxng", pages.searxng([]))],
+    ("name", "route"),
+    [
+        ("duckduckgo", reply(pages.DDG_EMPTY)),
+        ("duckduckgo", reply(pages.DDG_EMPTY, 202)),
+        ("duckduckgo-lite", reply(pages.DDG_EMPTY, 202)),
+        ("duckduckgo-news", in_turn(reply("vqd=4-77&"), reply(pages.news([])))),
+        ("yahoo", reply(pages.yahoo([]))),
+        ("bing", reply(pages.BING_EMPTY)),
+        ("bing-news", reply(pages.BING_EMPTY)),
+        ("baidu", reply('<div class="nors">抱歉</div>')),
+        ("naver", reply('<div class="api_noresult_wrap">없습니다</div>')),
+        ("searxng", reply(pages.searxng([]))),
+    ],
 )
-def test_an_engines_own_empty_page_is_an_answer(make_worker, engines, name, page):
-    engines[name] = reply(page)
-    assert len(make_worker(engines=[name, "brave"]).search("cats")) == 0
+def test_an_engines_own_empty_page_is_an_answer(make_worker, engines, name, route):
+    engines[name] = route
+    assert len(make_worker(engines=[name, "brave"]).search("cats", news=name.endswith("news"))) == 0
     assert not engines["brave"]
 
 
@@ -106,13 +130,14 @@ def test_an_engines_own_empty_page_is_an_answer(make_worker, engines, name, page
         ("yahoo", '<div id="web"><div class="renamed"><a href="https://example.com/">A</a></div></div>'),
         ("searxng", json.dumps({"results": [], "unresponsive_engines": [["google", "CAPTCHA"]]})),
         ("duckduckgo", "<div>" * 30_000),
+        ("duckduckgo", pages.duckduckgo(pages.links(5000))),
     ],
-    ids=["yahoo", "searxng", "deep"],
+    ids=["yahoo", "searxng", "deep", "endless"],
 )
 def test_what_only_looks_empty_is_a_failure(make_worker, engines, name, page):
     engines[name] = reply(page)
     with pytest.raises(SearchFailed):
-        make_worker(engines=name, timeout=1).search("cats")
+        make_worker(engines=name).search("cats")
 
 
 def test_links_are_unwrapped_once_and_ads_dropped_before_counting(make_worker, engines):
@@ -177,6 +202,22 @@ def test_wikipedia_gets_a_language_and_an_honest_name(make_worker, engines, regi
     assert engines["wikipedia"][0].headers["User-Agent"].startswith("ddg-worker/")
 
 
+@pytest.mark.parametrize("name", ["wikipedia", "grokipedia", "searxng"])
+def test_an_api_is_told_the_operators_contact(make_worker, engines, name):
+    engines["grokipedia"] = reply(pages.grokipedia("Cat"))
+    assert make_worker(engines=name, contact="ops@example.com").search("cats")[0].snippet
+    assert engines[name][0].headers["User-Agent"].endswith("ops@example.com)")
+
+
+def test_nested_yahoo_rows_keep_their_own_titles_and_snippets(make_worker, engines):
+    row = '<section class=algo-sr><div class=compTitle><h3><a href="https://a.test/{0}" aria-label={0}>x</a>'
+    engines["yahoo"] = reply(
+        f'{row.format("A")}</h3></div>{row.format("B")}</h3></div><p class="compText">Of B'
+    )
+    found = make_worker(engines="yahoo").search("cats")
+    assert [(result.title, result.snippet) for result in found] == [("A", ""), ("B", "Of B")]
+
+
 def test_news_reads_a_token_and_gives_dates(make_worker, engines):
     engines["duckduckgo-news"] = in_turn(
         reply('<script>vqd="4-77"</script>'), reply(pages.news(pages.links(1)))
@@ -184,6 +225,7 @@ def test_news_reads_a_token_and_gives_dates(make_worker, engines):
     found = make_worker().search("cats", news=True, time_range="day")
     assert (found[0].published, found[0].snippet) == ("2026-09-21", "A b")
     assert {"vqd": "4-77", "df": "d", "q": "cats"}.items() <= engines["duckduckgo-news"][1].fields.items()
+    assert [seen.headers["Sec-Fetch-Mode"] for seen in engines["duckduckgo-news"]] == ["navigate", "cors"]
     assert found.notes == ("Engine: duckduckgo-news",)
 
 

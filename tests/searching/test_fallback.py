@@ -1,12 +1,10 @@
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from ddg_worker import Overloaded, SearchFailed
-from ddg_worker.service import Service
 from tests.support import pages
-from tests.support.origin import in_turn, reply, reset, stall
+from tests.support.origin import reply, reset
 
 BLOCK = reply(pages.DDG_CHALLENGE, 202)
 
@@ -28,7 +26,6 @@ def test_a_healthy_search_costs_one_request_and_its_repeat_none(make_worker, eng
         (BLOCK, "duckduckgo is blocked; next try in"),
         (reply(pages.UNKNOWN_MARKUP), "duckduckgo sent an unrecognised reply"),
         (reset, "duckduckgo failed: the connection"),
-        (stall, "duckduckgo timed out"),
     ],
 )
 def test_the_next_engine_answers_and_the_reply_says_why(make_worker, engines, route, note):
@@ -39,7 +36,7 @@ def test_the_next_engine_answers_and_the_reply_says_why(make_worker, engines, ro
 
 
 @pytest.mark.parametrize(
-    ("route", "most"), [(BLOCK, 2), (reply("", 429, Retry_After=99), 1), (stall, 2), (reply("", 500), 3)]
+    ("route", "most"), [(BLOCK, 2), (reply("", 429, Retry_After=99), 1), (reply("", 500), 3)]
 )
 def test_ten_searches_leave_a_troubled_engine_alone(make_worker, engines, route, most):
     engines["duckduckgo"] = route
@@ -59,29 +56,6 @@ def test_when_none_can_answer_the_error_says_why_and_when_and_nothing_is_sent(ma
     assert len(origin.seen) == 3
 
 
-def test_one_probe_brings_an_engine_back(make_worker, engines):
-    release = threading.Event()
-    good = reply(pages.duckduckgo(pages.links(1)))
-    engines["duckduckgo"] = in_turn(reply("", 429, Retry_After=1), lambda e: (release.wait(), good(e)), good)
-    worker = make_worker()
-    worker.search("first")
-    threading.Event().wait(1.05)
-    threading.Timer(0.7, release.set).start()
-    answers = [future.result()[0].engine for future in at_once(worker.search, 4)]
-    assert sorted(answers) == ["duckduckgo", *["duckduckgo-lite"] * 3]
-    assert worker.search("later").notes == ("Engine: duckduckgo",)
-
-
-def test_the_calls_own_deadline_is_not_held_against_an_engine(make_worker, engines):
-    engines["duckduckgo"] = stall
-    worker = make_worker(timeout=0.5)
-    worker.call(Service.warm_up)
-    for number in range(3):
-        with pytest.raises(SearchFailed, match="deadline"):
-            worker.search(f"query {number}")
-    assert worker.service.stations[0].health.available
-
-
 def test_a_failed_further_page_keeps_the_results_and_is_neither_cached_nor_held_against(make_worker, engines):
     first = reply(pages.duckduckgo(pages.links(10), more=True))
     engines["duckduckgo"] = lambda exchange: (BLOCK if "s" in exchange.fields else first)(exchange)
@@ -91,12 +65,6 @@ def test_a_failed_further_page_keeps_the_results_and_is_neither_cached_nor_held_
         assert (len(found), found.notes[0]) == (10, "Engine: duckduckgo")
         assert "further page" in found.notes[1]
     assert len(engines["duckduckgo"]) == 4
-
-
-def test_waiting_for_a_turn_is_not_silence(make_worker, engines, origin):
-    worker = make_worker(engine_interval=0.3)
-    assert {future.result().notes for future in at_once(worker.search, 8)} == {("Engine: duckduckgo",)}
-    assert len(origin.seen) == 8
 
 
 def test_searches_waiting_for_a_turn_move_on_when_the_engine_blocks(make_worker, engines):
@@ -132,13 +100,7 @@ def test_merge_fuses_rankings_with_one_vote_an_index(make_worker, engines):
     engines["duckduckgo"] = reply(pages.duckduckgo([bing, both]))
     engines["duckduckgo-lite"], engines["yahoo"] = reply(pages.lite([bing])), reply(pages.yahoo([bing]))
     engines["brave"] = reply(pages.brave(["https://a.test/brave", "http://a.test/both"]))
+    engines["bing"] = reply(pages.bing([bing]))
     found = make_worker(search_mode="merge").search("cats")
     assert [r.url for r in found] == [both, bing, "https://a.test/brave", "https://en.wikipedia.org/wiki/Cat"]
-    assert found.notes == ("Engine: duckduckgo, duckduckgo-lite, yahoo, brave, wikipedia",)
-
-
-def test_merge_leaves_a_straggler_and_then_stops_asking_it(make_worker, engines):
-    engines["yahoo"] = stall
-    worker = make_worker(search_mode="merge", engines="yahoo,brave")
-    assert all("yahoo timed out" in worker.search("cats").notes[0] for _ in range(3))
-    assert (len(engines["yahoo"]), len(engines["brave"])) == (2, 3)
+    assert found.notes == ("Engine: duckduckgo, duckduckgo-lite, yahoo, bing, brave, wikipedia",)

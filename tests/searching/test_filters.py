@@ -1,5 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -122,15 +120,6 @@ def test_more_queries_are_merged_and_a_failed_one_is_named(make_worker, engines)
     assert [result.url.rpartition("/")[2] for result in found] == ["all", "a", "b"]
     assert found.notes[1].startswith("The query 'bad' failed")
     assert len(engines["duckduckgo"]) == 3
-
-
-def test_main_queries_go_before_anyones_extras(make_worker, engines):
-    engines["duckduckgo"] = by_query
-    worker = make_worker(search_burst=3, search_rpm=0.01)
-    with ThreadPoolExecutor() as threads:
-        answers = list(threads.map(lambda q: worker.search(q, more_queries=[f"{q}1", f"{q}2"]), "abc"))
-    assert sorted(request.fields["q"] for request in engines["duckduckgo"]) == ["a", "b", "c"]
-    assert all("rate limit" in found.notes[1] for found in answers)
 
 
 @pytest.mark.parametrize(

@@ -4,13 +4,18 @@ from typing import TYPE_CHECKING
 
 from ddg_worker.results import SearchResult
 from ddg_worker.searching.engine import ALL_TIME_RANGES, Listing, Query, Traits, result
-from ddg_worker.searching.markup import as_words, attribute, language_header, text_of, with_sites
-from ddg_worker.searching.scraping import Reply, Request, Site
+from ddg_worker.searching.markup import as_words, attribute, text_of, with_sites
+from ddg_worker.searching.regions import BRAVE_COUNTRIES
+from ddg_worker.searching.site import Reply, Request, Site
 
 if TYPE_CHECKING:
     from bs4 import Tag
 
 TRAITS = Traits("brave", ALL_TIME_RANGES, strict_safe_search=True, scraped=True)
+
+_PARTS = "a:has(div.title), div.title, .generic-snippet .content"
+# The languages of its menus. A browser would never send another.
+_INTERFACES = ("ca", "de-de", "en-ca", "en-gb", "en-us", "es", "fr-ca", "fr-fr", "ja-jp", "pt-br", "sq-al")
 
 
 def request(query: Query) -> Request:
@@ -20,30 +25,27 @@ def request(query: Query) -> Request:
         params["tf"] = f"p{query.time_range[0]}"
     cookies = {
         "safesearch": query.safe_search.lower(),
-        "country": country or "all",
-        "ui_lang": f"{language}-{country}" if country else "en-us",
+        "country": country if country in BRAVE_COUNTRIES else "all",
+        "ui_lang": next((ui for ui in (f"{language}-{country}", language) if ui in _INTERFACES), "en-us"),
         "useLocation": "0",
         "summarizer": "0",
     }
-    return Request("/search", params, headers=language_header(query), cookies=cookies)
+    return Request("/search", params, cookies=cookies)
 
 
 def _result(row: "Tag") -> SearchResult | None:
     # An ad's link is relative, so it yields no result.
     url = attribute(row.find("a", href=True), "href")
-    return result(
-        text_of(row.find("div", class_="title")), url, text_of(row.select_one(".generic-snippet .content"))
-    )
+    return result(text_of(row.find("div", class_="title")), url, text_of(row.find(class_="content")))
 
 
 def parse(reply: Reply, query: Query) -> Listing:
-    params = reply.request.params
-    offset = str(int(params.get("offset", 0)) + 1)
-    has_next = reply.page.select_one(f'a[href^="/search"][href*="offset={offset}"]')
+    offset = str(int(reply.request.params.get("offset", 0)) + 1)
+    has_next = reply.has(f'a[href^="/search"][href*="offset={offset}"]')
     return reply.listing(
-        map(_result, reply.page.select("div.snippet[data-type=web]")),
+        map(_result, reply.rows("div.snippet[data-type=web]", _PARTS, without=".site-name-wrapper")),
         blocked=lambda: b'page:"/captcha"' in reply.body,
-        next_page=reply.request._replace(params={**params, "offset": offset}) if has_next else None,
+        next_page=reply.request.with_params(offset=offset) if has_next else None,
     )
 
 

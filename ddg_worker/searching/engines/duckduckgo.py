@@ -11,15 +11,8 @@ from urllib.parse import unquote
 
 from ddg_worker.results import SearchResult
 from ddg_worker.searching.engine import ALL_TIME_RANGES, Listing, Query, Traits, result
-from ddg_worker.searching.markup import (
-    as_words,
-    attribute,
-    hidden_fields,
-    language_header,
-    text_of,
-    with_sites,
-)
-from ddg_worker.searching.scraping import Reply, Request, Site
+from ddg_worker.searching.markup import as_words, attribute, text_of, with_sites
+from ddg_worker.searching.site import Reply, Request, Site
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -45,7 +38,6 @@ def form_request(query: Query, edition: str) -> Request:
             "Sec-Fetch-Mode": "navigate",
             "Sec-Fetch-Site": "same-origin",
             "Sec-Fetch-User": "?1",
-            **language_header(query),
         },
         cookies={"kl": region, "df": period, "kp": ""},
     )
@@ -60,40 +52,39 @@ def organic(link: "Tag | None", snippet: "Tag | None", published: str = "") -> S
 
 
 def listing(reply: Reply, results: Iterable[SearchResult | None]) -> Listing:
-    page = reply.page
     return reply.listing(
         results,
         blocked=lambda: (
-            page.select_one("form#challenge-form, [class*=anomaly-modal]")
+            reply.has("form#challenge-form, [class*=anomaly-modal]")
             or (reply.status == 200 and not reply.body.strip())
         ),
-        empty=lambda: page.select_one(".no-results__message, .result--no-result"),
+        empty=lambda: reply.has(".no-results__message, .result--no-result"),
+        empty_statuses=(200, 202),
         next_page=_next_page(reply),
     )
 
 
 def _next_page(reply: Reply) -> Request | None:
-    button = reply.page.find("input", value=re.compile("^Next"), type="submit")
-    form = button.find_parent("form") if button else None
+    form = reply.page.select_one("form:has(input[type=submit][value^=Next])")
     if form is None:
         return None
+    fields = {f.attr("name") or "": f.attr("value") or "" for f in form.select("input[type=hidden][name]")}
     filters = {
         name: value for name, value in (reply.request.form or {}).items() if name in ("kl", "df", "kp")
     }
-    return reply.request._replace(form=hidden_fields(form) | filters)
+    return reply.request._replace(form=fields | filters)
 
 
 def _result(row: "Tag") -> SearchResult | None:
-    if "result--ad" in row.get_attribute_list("class"):
-        return None
-    stamp = re.search(r"(\d{4}-\d\d-\d\d)T\d\d:", text_of(row.find(class_="result__extras__url")))
+    stamp = re.search(r"(\d{4}-\d\d-\d\d)T\d\d:", text_of(row.find("span")))
     return organic(
         row.find("a", class_="result__a"), row.find(class_="result__snippet"), stamp[1] if stamp else ""
     )
 
 
 def parse(reply: Reply, query: Query) -> Listing:
-    return listing(reply, map(_result, reply.page.find_all("div", class_="result")))
+    parts = "a.result__a, .result__snippet, .result__extras__url > span:not(.result__icon)"
+    return listing(reply, map(_result, reply.rows("div.result:not(.result--ad):has(a.result__a)", parts)))
 
 
 SITE = Site("html.duckduckgo.com", TRAITS, lambda query: form_request(query, "html"), parse)

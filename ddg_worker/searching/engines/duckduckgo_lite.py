@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ddg_worker.searching.engine import Listing, Query
 from ddg_worker.searching.engines.duckduckgo import TRAITS, form_request, listing, organic
-from ddg_worker.searching.scraping import Reply, Site
+from ddg_worker.searching.site import Reply, Site
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -13,9 +13,7 @@ if TYPE_CHECKING:
 def parse(reply: Reply, query: Query) -> Listing:
     pairs: list[tuple[Tag, Tag | None]] = []
     # In document order, so that a result with no snippet cannot take its neighbour's.
-    for element in reply.page.find_all(class_=["result-link", "result-snippet"]):
-        if element.find_parent("tr", class_="result-sponsored"):
-            continue
+    for element in reply.rows(":is(a.result-link, .result-snippet):not(tr.result-sponsored *)"):
         if element.name == "a":
             pairs.append((element, None))
         elif pairs:

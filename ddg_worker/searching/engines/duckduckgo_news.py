@@ -11,7 +11,7 @@ from ddg_worker.searching.engine import Listing, Query, result
 from ddg_worker.searching.engines.duckduckgo import SAFE_SEARCH, TRAITS
 from ddg_worker.searching.engines.duckduckgo import listing as html_listing
 from ddg_worker.searching.markup import as_words, with_sites, without_tags
-from ddg_worker.searching.scraping import Reply, Request, Site
+from ddg_worker.searching.site import Reply, Request, Site
 
 
 def request(query: Query) -> Request:
@@ -33,7 +33,7 @@ def _news_request(reply: Reply, query: Query) -> Request:
     }
     if query.time_range:
         params["df"] = query.time_range[0]
-    return Request("/news.js", params, headers={"Referer": "https://duckduckgo.com/"})
+    return Request("/news.js", params, headers={"Referer": "https://duckduckgo.com/"}, from_script=True)
 
 
 def _result(item: Mapping[str, Any], query: Query) -> SearchResult | None:
@@ -50,8 +50,8 @@ def parse(reply: Reply, query: Query) -> Listing | Request:
         return _news_request(reply, query)
     results = [_result(item, query) for item in reply.json["results"]]
     offset = parse_qs(urlsplit(reply.json.get("next") or "").query).get("s")
-    next_page = reply.request._replace(params={**reply.request.params, "s": offset[0]}) if offset else None
+    next_page = reply.request.with_params(s=offset[0]) if offset else None
     return reply.listing(results, empty=lambda: reply.json["results"] == [], next_page=next_page)
 
 
-SITE = Site("duckduckgo.com", TRAITS._replace(web=False, news=True), request, parse)
+SITE = Site("duckduckgo.com", TRAITS._replace(categories=("news",)), request, parse)

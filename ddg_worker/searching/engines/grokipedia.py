@@ -2,15 +2,15 @@
 
 from ddg_worker.searching.engine import Listing, Query, Traits, result
 from ddg_worker.searching.engines.wikipedia import article_path
-from ddg_worker.searching.markup import api_headers, without_tags
-from ddg_worker.searching.scraping import Reply, Request, Site
+from ddg_worker.searching.markup import without_tags
+from ddg_worker.searching.site import Reply, Request, Site
 
-TRAITS = Traits("grokipedia", encyclopedia=True)
+TRAITS = Traits("grokipedia", categories=("encyclopedia",))
 
 
 def request(query: Query) -> Request:
-    params = {"query": query.text, "limit": str(query.max_results), "offset": "0"}
-    return Request("/api/full-text-search", params, headers=api_headers())
+    params = {"query": query.operators.words, "limit": str(query.max_results), "offset": "0"}
+    return Request("/api/full-text-search", params)
 
 
 def parse(reply: Reply, query: Query) -> Listing:

@@ -2,10 +2,10 @@
 
 from ddg_worker.errors import HTTPStatusError
 from ddg_worker.searching.engine import ALL_TIME_RANGES, Listing, Query, Traits, result
-from ddg_worker.searching.markup import api_headers, as_words, with_sites
-from ddg_worker.searching.scraping import Reply, Request, Site
+from ddg_worker.searching.markup import as_words, with_sites
+from ddg_worker.searching.site import Reply, Request, Site
 
-TRAITS = Traits("searxng", ALL_TIME_RANGES, strict_safe_search=True, news=True)
+TRAITS = Traits("searxng", ALL_TIME_RANGES, strict_safe_search=True, categories=("web", "news"))
 
 _SAFE_SEARCH = {"STRICT": "2", "MODERATE": "1", "OFF": "0"}
 
@@ -24,7 +24,7 @@ def request(query: Query) -> Request:
         params["language"] = f"{language}-{country.upper()}"
     if query.time_range:
         params["time_range"] = query.time_range
-    return Request("/search", params, headers=api_headers())
+    return Request("/search", params)
 
 
 def parse(reply: Reply, query: Query) -> Listing:
@@ -43,8 +43,7 @@ def parse(reply: Reply, query: Query) -> Listing:
     ]
     if not found and reply.json.get("unresponsive_engines"):
         raise HTTPStatusError("The engines behind it did not answer", status=reply.status)
-    params = reply.request.params
-    next_page = reply.request._replace(params={**params, "pageno": str(int(params["pageno"]) + 1)})
+    next_page = reply.request.with_params(pageno=str(int(reply.request.params["pageno"]) + 1))
     return reply.listing(found, empty=lambda: not found, next_page=next_page)
 
 

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from ddg_worker.results import SearchResult
 from ddg_worker.searching.engine import ALL_TIME_RANGES, Listing, Query, Traits, result
-from ddg_worker.searching.markup import attribute, language_header, text_of, with_sites
-from ddg_worker.searching.scraping import Reply, Request, Site
+from ddg_worker.searching.markup import attribute, text_of, with_sites
+from ddg_worker.searching.site import Reply, Request, Site
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -37,13 +37,13 @@ def _search_request(query: Query, token: str) -> Request:
     return Request(
         "/sp/search",
         form=form,
-        headers={"Origin": _ORIGIN, "Referer": f"{_ORIGIN}/", **language_header(query)},
+        headers={"Origin": _ORIGIN, "Referer": f"{_ORIGIN}/"},
         cookies={"preferences": "N1N".join(f"{name}EEE{value}" for name, value in preferences.items())},
     )
 
 
 def _is_wall(reply: Reply) -> bool:
-    return "/sp/captcha" in reply.location or reply.page.find("script", id="anubis_challenge") is not None
+    return "/sp/captcha" in reply.location or reply.has("script#anubis_challenge")
 
 
 def _result(row: "Tag") -> SearchResult | None:
@@ -58,14 +58,14 @@ def _result(row: "Tag") -> SearchResult | None:
 def parse(reply: Reply, query: Query) -> Listing | Request:
     form = reply.request.form
     if form is None:
-        if token := attribute(reply.page.select_one("form#search input[name=sc]"), "value"):
+        if token := reply.attribute("form#search input[name=sc]", "value"):
             return _search_request(query, token)
         raise reply.block() if _is_wall(reply) else reply.failure()
     page = str(int(form.get("page", 1)) + 1)
-    has_next = reply.page.select_one(f'input[name=page][value="{page}"]')
+    has_next = reply.has(f'input[name=page][value="{page}"]')
     next_form = {**form, "page": page, "segment": "startpage.udog"}
     return reply.listing(
-        map(_result, reply.page.find_all("div", class_="result")),
+        map(_result, reply.rows("div.result", "a.result-link, a.result-link h2, p.description")),
         blocked=lambda: _is_wall(reply),
         next_page=reply.request._replace(form=next_form) if has_next else None,
     )

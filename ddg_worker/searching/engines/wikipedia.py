@@ -1,21 +1,30 @@
-"""Wikipedia's full-text search API, in the region's language."""
+"""Wikipedia's full-text search API, in the language of the query's letters, or else of the region."""
 
+import re
 from urllib.parse import quote
 
+from ddg_worker.searching.alphabets import language_of
 from ddg_worker.searching.engine import Listing, Query, Traits, result
-from ddg_worker.searching.markup import api_headers, without_tags
-from ddg_worker.searching.scraping import Reply, Request, Site
+from ddg_worker.searching.markup import without_tags
+from ddg_worker.searching.site import Reply, Request, Site
 
-TRAITS = Traits("wikipedia", encyclopedia=True)
+TRAITS = Traits("wikipedia", categories=("encyclopedia",))
 
 _MAX_QUERY_LENGTH = 300  # The API refuses more.
 
 
+def _host(query: Query) -> str:
+    sites = (*query.domains.sites, *query.operators.domains.sites)
+    named = [site for site in sites if re.fullmatch(r"[a-z]{2,3}\.wikipedia\.org", site)]
+    host = f"{language_of(query.operators.words, query.region.language or 'en')}.wikipedia.org"
+    return named[0] if named and host not in named else host
+
+
 def request(query: Query) -> Request:
     params = {"action": "query", "list": "search", "format": "json"}
-    params |= {"srsearch": query.text[:_MAX_QUERY_LENGTH], "srlimit": str(query.max_results)}
-    host = f"{query.region.language or 'en'}.wikipedia.org"
-    return Request("/w/api.php", params, headers=api_headers(), host=host)
+    params |= {"srsearch": query.operators.words[:_MAX_QUERY_LENGTH], "srlimit": str(query.max_results)}
+    host = _host(query)
+    return Request("/w/api.php", params, host=host)
 
 
 def article_path(title: str) -> str:

@@ -1,7 +1,8 @@
 """Yahoo, which alternates between two layouts.
 
-A first request is redirected through a pixel that sets a cookie. A block is an empty body or a redirect that
-leads nowhere. Nothing marks an empty answer.
+A first request is redirected through a pixel that sets a cookie. A block is an empty body, a redirect that
+leads nowhere or in a loop, the consent page, or the 500 that a client without that cookie gets. Nothing marks
+an empty answer.
 """
 
 import re
@@ -10,8 +11,8 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 from ddg_worker.results import SearchResult
 from ddg_worker.searching.engine import Listing, Query, Traits, result
-from ddg_worker.searching.markup import attribute, language_header, text_of, with_sites
-from ddg_worker.searching.scraping import Reply, Request, Site
+from ddg_worker.searching.markup import attribute, text_of, with_sites
+from ddg_worker.searching.site import Reply, Request, Site
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -36,21 +37,19 @@ def request(query: Query) -> Request:
     return Request(
         "/search",
         params,
-        headers=language_header(query),
         cookies={"sB": f"v=1&vm={_SAFE_SEARCH[query.safe_search]}{only_language}&pn=10&rw=new&userset=1"},
         host=f"{_COUNTRY_HOSTS[country]}.search.yahoo.com" if country in _COUNTRY_HOSTS else "",
     )
 
 
-def _target(link: "Tag | None") -> str:
-    url = attribute(link, "href")
+def _target(url: str) -> str:
     wrapped = re.match(r"https?://(?:[\w-]+\.)*search\.yahoo\.com/(?:.*?/)?RU=([^/]*)", url)
     return unquote(wrapped[1]) if wrapped else url
 
 
 def _result(row: "Tag") -> SearchResult | None:
-    link = row.select_one(".compTitle a[href]")
-    url = _target(link)
+    link = row.find("a")
+    url = _target(attribute(link, "href"))
     if link is None or re.match(r"https?://(\w+\.)?bing\.com/aclick", url):
         return None
     # Where the heading holds the link, its text starts with a breadcrumb.
@@ -61,20 +60,27 @@ def _result(row: "Tag") -> SearchResult | None:
 
 
 def _is_empty(reply: Reply) -> bool:
-    area = reply.page.find(id="web")
     outbound = re.compile(r"(https?:)?//(?!([\w-]+\.)*yahoo\.com(/|$))")
-    return area is not None and not any(outbound.match(_target(link)) for link in area.find_all("a"))
+    targets = (_target(link.attr("href") or "") for link in reply.page.select("#web a"))
+    return reply.has("#web") and not any(map(outbound.match, targets))
+
+
+def _is_block(reply: Reply) -> bool:
+    is_blank = reply.status == 200 and not reply.body.strip()
+    return bool(reply.location) or is_blank or reply.status == 500 or reply.has("form.consent-form")
 
 
 def parse(reply: Reply, query: Query) -> Listing:
-    offered = parse_qs(urlsplit(attribute(reply.page.find("a", class_="next"), "href")).query)
+    offered = parse_qs(urlsplit(reply.attribute("a.next", "href")).query)
     paging: dict[str, str] = {name: offered[name][0] for name in ("b", "pz") if name in offered}
+    # Before the rows are cut, which takes links out of the page.
+    is_empty = _is_empty(reply)
     return reply.listing(
-        map(_result, reply.page.find_all(class_="algo-sr")),
-        blocked=lambda: reply.location or (reply.status == 200 and not reply.body.strip()),
-        empty=lambda: _is_empty(reply),
-        next_page=reply.request._replace(params={**reply.request.params, **paging}) if paging else None,
+        map(_result, reply.rows(".algo-sr", ".compTitle a[href], .compTitle a h3, .compText")),
+        blocked=lambda: _is_block(reply),
+        empty=lambda: is_empty,
+        next_page=reply.request.with_params(**paging) if paging else None,
     )
 
 
-SITE = Site("search.yahoo.com", TRAITS, request, parse, redirect_domain="yahoo.com")
+SITE = Site("search.yahoo.com", TRAITS, request, parse, redirect_domain="yahoo.com", blocks_by_loop=True)

@@ -1,1 +1,1 @@
-"""Other MCP search servers as engines. Only `connection`, `hosted` and `child` import the SDK."""
+"""Other MCP search servers as engines: `declaring` one, `reaching` it, and reading its `replies`."""

@@ -5,13 +5,33 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from ddg_worker.searching.providers.hit import Hit
+from ddg_worker.searching.providers.replies.hit import Hit
 
 # Each in order of preference, without case or punctuation.
 _TITLE = ("title", "name", "headline", "question")
 _URL = ("url", "link", "href", "uri", "sourceurl")
-_SNIPPET = ("snippet", "description", "summary", "highlights", "content", "text", "body", "excerpt", "answer")
-_DATE = ("published", "publisheddate", "publishedat", "datepublished", "date", "pageage", "age")
+_SNIPPET = (
+    "snippet",
+    "description",
+    "summary",
+    "highlights",
+    "content",
+    "text",
+    "body",
+    "excerpt",
+    "excerpts",
+    "answer",
+)
+_DATE = (
+    "published",
+    "publisheddate",
+    "publishdate",
+    "publishedat",
+    "datepublished",
+    "date",
+    "pageage",
+    "age",
+)
 _LISTS = ("results", "searchresults", "organic", "organicresults", "web", "webpages", "items", "hits")
 _WRAPPERS = ("result", "data", "value", "response")
 _NOT_RESULTS = re.compile(r"image|icon|thumbnail|^ads?$|related|error|action")

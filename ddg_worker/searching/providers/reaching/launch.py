@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ddg_worker.errors import BadSetting
 from ddg_worker.net.trust import CA_VARIABLES
-from ddg_worker.searching.providers.keys import Key
-from ddg_worker.searching.providers.recipe import Recipe
+from ddg_worker.searching.providers.declaring.declaration import Declaration
+from ddg_worker.searching.providers.declaring.keys import Key
 from ddg_worker.settings import Settings
 from ddg_worker.text import quoted
 
@@ -37,17 +37,19 @@ def _network(settings: Settings) -> dict[str, str]:
     return env
 
 
-def prepare_launch(recipe: Recipe, key: Key, settings: Settings) -> Launch:
+def prepare_launch(declaration: Declaration, key: Key, settings: Settings) -> Launch:
     """Raises `BadSetting` if the program is not installed."""
     inherited = {**os.environ, **settings.environ}
     env = {name: inherited[name] for name in _BASICS if name in inherited}
-    env |= {**_network(settings), **recipe.env, **({recipe.key_name: key.value} if key.value else {})}
-    program = shutil.which(os.path.expanduser(recipe.command), path=env.get("PATH"))
+    env |= {
+        **_network(settings),
+        **declaration.env,
+        **({declaration.key_name: key.value} if key.value else {}),
+    }
+    program = shutil.which(os.path.expanduser(declaration.command), path=env.get("PATH"))
     if program is None:
-        advice = "Install Node.js" if recipe.command == "npx" else "Put only the program in command"
-        raise BadSetting(
-            f"DDG_ENGINES lists {recipe.name}, whose command {quoted(recipe.command.partition(' -')[0])} "
-            f"was not found",
-            f"{advice}, and check PATH.",
-        )
+        advice = "Install Node.js" if declaration.command == "npx" else "Put only the program in command"
+        command = quoted(declaration.command.partition(" -")[0])
+        cause = f"DDG_ENGINES lists {declaration.name}, whose command {command} was not found"
+        raise BadSetting(cause, f"{advice}, and check PATH.")
     return Launch(os.path.abspath(program), env)

@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 _LIBRARIES = ("mcp", "client", "httpx2", "httpcore2")
-_hushed = ContextVar("hushed", default=False)
+_muted = ContextVar("muted", default=False)
 
 
 def _may_log(_: logging.LogRecord) -> bool:
-    return not _hushed.get()
+    return not _muted.get()
 
 
 def watch_loggers() -> None:
@@ -25,10 +25,10 @@ def watch_loggers() -> None:
 
 
 @contextmanager
-def hushed() -> Iterator[None]:
+def muted() -> Iterator[None]:
     """Covers the tasks that are started inside it too."""
-    token = _hushed.set(True)
+    token = _muted.set(True)
     try:
         yield
     finally:
-        _hushed.reset(token)
+        _muted.reset(token)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ddg_worker.searching.providers.hit import Hit
+from ddg_worker.searching.providers.replies.hit import Hit
 
 # A title may hold one level of brackets, and a URL one of parentheses.
 _LINK = re.compile(

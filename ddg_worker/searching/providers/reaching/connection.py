@@ -11,13 +11,13 @@ from pydantic import ValidationError
 
 from ddg_worker.errors import NetworkError, TimedOut, Unrecognised, WorkerError
 from ddg_worker.searching.engine import Query
-from ddg_worker.searching.providers import complaints
-from ddg_worker.searching.providers.hush import hushed
-from ddg_worker.searching.providers.keys import Key
-from ddg_worker.searching.providers.link import Link, Lost, troubles
-from ddg_worker.searching.providers.recipe import Recipe
-from ddg_worker.searching.providers.reply import Reply
-from ddg_worker.searching.providers.tool import Schema, Tool
+from ddg_worker.searching.providers.declaring.declaration import Declaration
+from ddg_worker.searching.providers.declaring.keys import Key
+from ddg_worker.searching.providers.reaching.library_logs import muted
+from ddg_worker.searching.providers.reaching.tool import Schema, Tool
+from ddg_worker.searching.providers.reaching.transport import ConnectionLost, Transport, noted_failures
+from ddg_worker.searching.providers.replies import refusals
+from ddg_worker.searching.providers.replies.reply import Reply
 from ddg_worker.version import version
 
 T = TypeVar("T")
@@ -29,8 +29,13 @@ _NO_HANDSHAKE = (types.UNSUPPORTED_PROTOCOL_VERSION, types.METHOD_NOT_FOUND)
 class Connection:
     """`run` owns the session, since the SDK's must be entered and left by one task."""
 
-    def __init__(self, link: Link, recipe: Recipe, key: Key, start_limit: float) -> None:
-        self._link, self._recipe, self._key, self._start_limit = link, recipe, key, start_limit
+    def __init__(self, transport: Transport, declaration: Declaration, key: Key, start_limit: float) -> None:
+        self._transport, self._declaration, self._key, self._start_limit = (
+            transport,
+            declaration,
+            key,
+            start_limit,
+        )
         # Set once it is ready, or never will be.
         self.settled = anyio.Event()
         # Why it takes no new calls.
@@ -43,22 +48,22 @@ class Connection:
     async def run(self) -> None:
         identity = types.Implementation(name="ddg-worker", version=version())
         try:
-            with hushed():
-                # Chores outlive the session: a request that is stuck in it ends only when the link closes.
-                async with anyio.create_task_group() as self._chores:
+            with muted():
+                # These outlive the session: a request stuck in it ends only when the transport closes.
+                async with anyio.create_task_group() as self._background:
                     async with (
-                        self._link.open(self.close) as streams,
+                        self._transport.open(self.close) as streams,
                         ClientSession(*streams, client_info=identity) as self._session,
                     ):
-                        self._chores.start_soon(self._start)
+                        self._background.start_soon(self._start)
                         with anyio.move_on_after(self._start_limit):
                             await self.settled.wait()
                         if not self.settled.is_set():
                             self.close(TimedOut("It did not start in time"))
                         await self._closing.wait()
-                    self._chores.cancel_scope.cancel()
+                    self._background.cancel_scope.cancel()
         except Exception as error:
-            self.close(Lost(f"The connection to it broke ({type(error).__name__})."))
+            self.close(ConnectionLost(f"The connection to it broke ({type(error).__name__})"))
         finally:
             self.close()
 
@@ -71,8 +76,8 @@ class Connection:
         await self.settled.wait()
         if self.error:
             raise self.error
-        params = types.CallToolRequestParams(name=self._tool.name, arguments=self._tool.arguments(query))
-        with self._in_use(), hushed():
+        params = types.CallToolRequestParams.model_validate(self._tool.call(query))
+        with self._in_use(), muted():
             # Not `call_tool`, which rejects a readable reply that strays from the tool's output schema.
             request = self._session.send_request(types.CallToolRequest(params=params), types.CallToolResult)
             result = await self._answer(request)
@@ -84,13 +89,13 @@ class Connection:
         self._callers += 1
         try:
             yield
-        except Lost as lost:
+        except ConnectionLost as lost:
             self.error = self.error or lost
             raise
         except anyio.get_cancelled_exc_class():
             if not (self.error or self._is_probing):
                 self._is_probing = True
-                self._chores.start_soon(self._probe)
+                self._background.start_soon(self._probe)
             raise
         finally:
             self._callers -= 1
@@ -102,11 +107,11 @@ class Connection:
 
     async def _probe(self) -> None:
         """After a call that got no answer, tell a slow search from a server that hangs."""
-        with anyio.move_on_after(self._recipe.timeout) as patience, suppress(WorkerError):
+        with anyio.move_on_after(self._declaration.timeout) as patience, suppress(WorkerError):
             await self._answer(self._session.list_tools())
         self._is_probing = False
         if patience.cancelled_caught:
-            self.error = self.error or Lost("It stopped answering.")
+            self.error = self.error or ConnectionLost("It stopped answering")
             self._close_if_spent()
 
     async def _start(self) -> None:
@@ -117,10 +122,10 @@ class Connection:
             self.close(error)
             return
         try:
-            self._tool = Tool(self._recipe, schemas)
+            self._tool = Tool(self._declaration, schemas)
             self.has_started = True
         except WorkerError as misfit:
-            self.close(WorkerError(f"{complaints.quote(str(misfit), self._key)}"))
+            self.close(WorkerError(refusals.quote(misfit.cause, self._key), misfit.advice))
         self.settled.set()
 
     async def _greet(self) -> None:
@@ -138,7 +143,7 @@ class Connection:
         for _ in range(_MOST_TOOL_PAGES):
             page = await self._session.list_tools(params=params)
             schemas |= {tool.name: tool.input_schema for tool in page.tools}
-            if self._recipe.tool in schemas or not page.next_cursor:
+            if self._declaration.tool in schemas or not page.next_cursor:
                 break
             params = types.PaginatedRequestParams(cursor=page.next_cursor)
         return schemas
@@ -146,13 +151,13 @@ class Connection:
     async def _answer(self, request: Awaitable[T]) -> T:
         """Translates the SDK's errors. They are not chained, since they may hold the key."""
         noted: list[WorkerError] = []
-        token = troubles.set(noted)
+        token = noted_failures.set(noted)
         try:
             return await request
         except Exception as error:
             failure = noted[-1] if noted else self._meaning(error)
         finally:
-            troubles.reset(token)
+            noted_failures.reset(token)
         raise failure
 
     def _meaning(self, error: Exception) -> WorkerError:
@@ -160,11 +165,11 @@ class Connection:
             return self.error
         if isinstance(error, MCPError) and error.code != types.PARSE_ERROR:
             if error.code == types.CONNECTION_CLOSED and error.message == "Connection closed":
-                return Lost("The connection to it was closed.")
-            return complaints.of_words(error.message, self._key)
+                return ConnectionLost("The connection to it was closed")
+            return refusals.of_words(error.message, self._key)
         if isinstance(error, MCPError | ValidationError):
             return Unrecognised("Its reply is not valid MCP")
-        return complaints.of_words(str(error), self._key)
+        return refusals.of_words(str(error), self._key)
 
 
 def _text_of(block: types.ContentBlock) -> str:

@@ -1,10 +1,10 @@
-"""What a provider's refusal means, in a first sentence that can stand alone in a reply."""
+"""What a provider's refusal means."""
 
 import re
 
 from ddg_worker.errors import Blocked, HTTPStatusError, WorkerError
 from ddg_worker.net.exchange import MAX_RETRY_AFTER
-from ddg_worker.searching.providers.keys import Key
+from ddg_worker.searching.providers.declaring.keys import Key
 from ddg_worker.text import one_line
 
 # Only the start of a message is judged.
@@ -35,9 +35,9 @@ _SECONDS = {"ms": 0.001, "milli": 0.001, "m": 60, "h": 3600, "d": 86_400}
 
 
 def quote(words: str, key: Key) -> str:
-    """A provider's words, made fit to go inside a first sentence."""
+    """A provider's words, as one short line without the key."""
     line = key.redact(one_line(key.redact(words)[:_JUDGED_LENGTH]))
-    return one_line(line.removeprefix("Error: "), _QUOTED_LENGTH).replace(". ", "; ").rstrip(".")
+    return one_line(line.removeprefix("Error: "), _QUOTED_LENGTH).rstrip(".")
 
 
 def _used_up(words: str, retry_after: float | None) -> Blocked:
@@ -49,7 +49,7 @@ def _used_up(words: str, retry_after: float | None) -> Blocked:
 def _bad_key(key: Key, evidence: str = "") -> WorkerError:
     if key.value:
         return WorkerError(f"It rejected the API key in {key.variable}{evidence}", "Check the key.")
-    return WorkerError(f"It wants an API key{evidence}, so set {key.variable or 'key_env in its entry'}")
+    return WorkerError(f"It wants an API key{evidence}", f"Set {key.variable or 'key_env in its entry'}.")
 
 
 def recognise(words: str, key: Key) -> WorkerError | None:

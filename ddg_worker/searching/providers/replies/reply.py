@@ -9,10 +9,10 @@ from typing import NamedTuple
 from ddg_worker.errors import Unrecognised
 from ddg_worker.results import SearchResult
 from ddg_worker.searching.engine import result
-from ddg_worker.searching.providers import complaints, links, records
-from ddg_worker.searching.providers.hit import Hit
-from ddg_worker.searching.providers.keys import Key
-from ddg_worker.searching.providers.labelled import labelled_hits
+from ddg_worker.searching.providers.declaring.keys import Key
+from ddg_worker.searching.providers.replies import markdown, records, refusals
+from ddg_worker.searching.providers.replies.hit import Hit
+from ddg_worker.searching.providers.replies.labelled import labelled_hits
 from ddg_worker.text import encodable, one_line
 
 _NOTHING_FOUND = re.compile(
@@ -41,7 +41,7 @@ class Reply(NamedTuple):
 
 def _says_nothing_found(text: str, key: Key) -> bool:
     return bool(_NOTHING_FOUND.match(text)) and (
-        text.startswith("Answer:") or not complaints.recognise(_ECHO.sub("", text), key)
+        text.startswith("Answer:") or not refusals.recognise(_ECHO.sub("", text), key)
     )
 
 
@@ -50,15 +50,15 @@ def _in_text(text: str, key: Key) -> list[Hit] | None:
     if hits := labelled_hits(text):
         return hits
     # Titles may say anything, so a list is judged by its opening alone.
-    listed = links.listed_hits(text)
-    opening = links.lead_in(text) if listed else text
+    listed = markdown.listed_hits(text)
+    opening = markdown.lead_in(text) if listed else text
     if _says_nothing_found(opening, key):
         return []
-    hits = listed or links.cited_hits(text)
+    hits = listed or markdown.cited_hits(text)
     # A notice may link to a page of plans, while a list's opening may repeat any query.
     is_list = len(hits) > _MOST_LINKS_IN_NOTICE or (listed and "result" in opening.lower())
-    if not is_list and (complaint := complaints.recognise(opening, key)):
-        raise complaint
+    if not is_list and (refusal := refusals.recognise(opening, key)):
+        raise refusal
     return hits or None
 
 
@@ -69,8 +69,8 @@ def _in_json(values: Sequence[object], key: Key) -> list[Hit] | None:
     for words, is_error in map(records.notice_in, values):
         if _says_nothing_found(words, key):
             return []
-        if complaint := complaints.of_words(words, key) if is_error else complaints.recognise(words, key):
-            raise complaint
+        if refusal := refusals.of_words(words, key) if is_error else refusals.recognise(words, key):
+            raise refusal
     return [] if [] in lists else None
 
 
@@ -106,7 +106,7 @@ def read_reply(reply: Reply, key: Key, *, is_html: bool = False) -> list[SearchR
         words = "\n".join(reply.texts).strip() or records.notice_in(reply.structured)[0]
         if _says_nothing_found(words, key):
             return []
-        raise complaints.of_words(words, key)
+        raise refusals.of_words(words, key)
     hits = _hits(reply.texts, reply.structured, key)
     results = [found for hit in (hits or [])[:_MOST_HITS] if (found := _result(hit, key, is_html=is_html))]
     if results or hits == []:

@@ -14,14 +14,14 @@ Streams = tuple[Any, Any]
 
 # Why the present request failed. The SDK flattens every cause to an error code, but it does send each
 # request in its caller's context.
-troubles: ContextVar[list[WorkerError]] = ContextVar("troubles")
+noted_failures: ContextVar[list[WorkerError]] = ContextVar("noted_failures")
 
 
-class Lost(NetworkError):
+class ConnectionLost(NetworkError):
     """The child or the server's session is gone, and a new one may well work."""
 
 
-class Link(Protocol):
+class Transport(Protocol):
     def open(self, on_end: Callable[[WorkerError], None]) -> AbstractAsyncContextManager[Streams]:
         """The SDK's pair of message streams. `on_end` is told if they end by themselves, and why."""
 

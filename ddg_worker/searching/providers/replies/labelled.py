@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ddg_worker.searching.providers.hit import Hit
-from ddg_worker.searching.providers.links import bare_title
+from ddg_worker.searching.providers.replies.hit import Hit
+from ddg_worker.searching.providers.replies.markdown import bare_title
 
 _SNIPPET = ("content", "summary", "snippet", "description", "highlights", "text")
 _DATE = ("published", "published date", "date")

@@ -10,7 +10,7 @@ from typing import cast
 from urllib.parse import urlencode
 
 import anyio
-import httpcore2  # noqa: F401 - httpx2 imports it late, and its loggers must exist to be hushed
+import httpcore2  # noqa: F401 - httpx2 imports it late, and its loggers must exist to be muted
 import httpx2
 from anyio.abc import TaskGroup
 from mcp.client.streamable_http import streamable_http_client
@@ -23,14 +23,22 @@ from ddg_worker.net.proxies import Proxy
 from ddg_worker.net.routes import CONNECT_PATIENCE, Route
 from ddg_worker.net.urls import Address, Url
 from ddg_worker.runtime.pool import Pool
-from ddg_worker.searching.providers import complaints
-from ddg_worker.searching.providers.keys import Key
-from ddg_worker.searching.providers.link import MAX_REPLY_BYTES, Lost, Streams, mended, oversized, troubles
-from ddg_worker.searching.providers.recipe import Recipe
+from ddg_worker.searching.providers.declaring.declaration import Declaration
+from ddg_worker.searching.providers.declaring.keys import Key
+from ddg_worker.searching.providers.reaching.leftovers import close_if_out_of_step
+from ddg_worker.searching.providers.reaching.transport import (
+    MAX_REPLY_BYTES,
+    ConnectionLost,
+    Streams,
+    mended,
+    noted_failures,
+    oversized,
+)
+from ddg_worker.searching.providers.replies import refusals
 from ddg_worker.version import version
 
 # Ending a session is a courtesy, which must not hold up the exit.
-_FAREWELL_PATIENCE = 0.2
+_SESSION_END_PATIENCE = 0.2
 # An event stream is closed at its answer. Reading on to its end keeps the connection.
 _DRAIN_PATIENCE = 0.05
 _ROUTE_LIFETIME = 30.0
@@ -42,13 +50,13 @@ class Hosted:
     """Loads the certificate authorities, so make it off the event loop."""
 
     def __init__(
-        self, recipe: Recipe, key: Key, url: Url, policy: Policy, client: Client, pool: Pool
+        self, declaration: Declaration, key: Key, url: Url, policy: Policy, client: Client, pool: Pool
     ) -> None:
-        self.recipe, self.key, self.url = recipe, key, url
+        self.declaration, self.key, self.url = declaration, key, url
         self._policy, self._router, self._pool = policy, client.router, pool
         self.tls = client.trust.new_context()
         # Past the engine's own timeout, so it only ends requests that nobody waits for.
-        self.lifetime = recipe.timeout + 1
+        self.lifetime = declaration.timeout + 1
         self._route: Route | None = None
         self._route_expiry = 0.0
 
@@ -57,11 +65,11 @@ class Hosted:
         # A compressed body would slip past the count of bytes.
         headers = {"User-Agent": f"ddg-worker/{version()}", "Accept-Encoding": "identity"}
         async with AsyncExitStack() as stack:
-            transport = _Transport(self)
+            transport = _HttpTransport(self)
             http = httpx2.AsyncClient(transport=transport, headers=headers, trust_env=False)
             await stack.enter_async_context(http)
-            transport.errands = await stack.enter_async_context(anyio.create_task_group())
-            stack.callback(transport.errands.cancel_scope.cancel)
+            transport.background = await stack.enter_async_context(anyio.create_task_group())
+            stack.callback(transport.background.cancel_scope.cancel)
             async with streamable_http_client(
                 self.url.href, http_client=http, max_sse_event_size=None
             ) as pair:
@@ -75,7 +83,7 @@ class Hosted:
             self._route = await self._pool.run(partial(self._router.route, self.url, self._policy))
         except AddressRefused as refusal:
             # Its own advice is about pages.
-            raise AddressRefused(f"{refusal.clause} (its entry lacks allow_private = true)") from None
+            raise AddressRefused(f"{refusal.cause}, and its entry lacks allow_private = true") from None
         self._route_expiry = anyio.current_time() + _ROUTE_LIFETIME
         return self._route
 
@@ -84,13 +92,13 @@ class Hosted:
 
 
 def _note(error: WorkerError) -> None:
-    troubles.get([]).append(error)
+    noted_failures.get([]).append(error)
 
 
 def _network_failure(error: BaseException, route: Route, head: Response, key: Key) -> NetworkError:
     if isinstance(cause := root_cause(error), ssl.SSLCertVerificationError):
-        return bad_certificate(route, complaints.quote(cause.verify_message, key))
-    return broken(route, head, complaints.quote(str(error), key) or type(error).__name__)
+        return bad_certificate(route, refusals.quote(cause.verify_message, key))
+    return broken(route, head, refusals.quote(str(error), key) or type(error).__name__)
 
 
 class _Body(httpx2.AsyncByteStream):
@@ -99,7 +107,7 @@ class _Body(httpx2.AsyncByteStream):
     def __init__(self, response: httpx2.Response, end: float, explain: Callable[[Exception], WorkerError]):
         self._stream = cast(httpx2.AsyncByteStream, response.stream)
         self._chunks, self._end, self._explain = aiter(self._stream), end, explain
-        self._size = 0
+        self._response, self._size = response, 0
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         unfinished = bytearray()
@@ -127,14 +135,15 @@ class _Body(httpx2.AsyncByteStream):
             with anyio.move_on_after(_DRAIN_PATIENCE), suppress(Exception):
                 async for _ in self._chunks:
                     pass
+                await close_if_out_of_step(self._response, self._stream)
         finally:
             await self._stream.aclose()
 
 
-class _Transport(httpx2.AsyncBaseTransport):
+class _HttpTransport(httpx2.AsyncBaseTransport):
     """Never raises, since the SDK would end the session: a failure is noted, and answered with a status."""
 
-    errands: TaskGroup
+    background: TaskGroup
 
     def __init__(self, hosted: Hosted) -> None:
         self._hosted = hosted
@@ -145,14 +154,14 @@ class _Transport(httpx2.AsyncBaseTransport):
         if request.method == "GET" and "last-event-id" not in request.headers:
             return httpx2.Response(405)  # A search needs no standing stream of the server's own messages.
         if request.method == "DELETE":
-            await self._tell(request, _FAREWELL_PATIENCE)
+            await self._tell(request, _SESSION_END_PATIENCE)
             return httpx2.Response(204)
         if (
             request.method == "POST"
             and json.loads(request.content).get("method") == "notifications/cancelled"
         ):
             # The SDK sends nothing else until a notification is answered, and this server is being slow.
-            self.errands.start_soon(self._tell, request, self._hosted.lifetime)
+            self.background.start_soon(self._tell, request, self._hosted.lifetime)
             return httpx2.Response(202)
         try:
             return await self._exchange(request)
@@ -185,9 +194,11 @@ class _Transport(httpx2.AsyncBaseTransport):
                 return response
             try:
                 if head.status >= 400:
-                    async for chunk in response.aiter_raw():
+                    async for chunk in cast(httpx2.AsyncByteStream, response.stream):
                         if not head.write(chunk):
                             break
+                # Whatever else it sends must not pass for the next reply.
+                await response.extensions["network_stream"].aclose()
             finally:
                 await response.aclose()
         except Exception as error:  # The SOCKS library's and the TLS layer's are not all wrapped.
@@ -206,11 +217,11 @@ class _Transport(httpx2.AsyncBaseTransport):
         if "mcp-session-id" in request.headers and (
             status in (404, 410) or (status == 400 and _SESSION_GONE.search(body))
         ):
-            raise Lost("It no longer knows the session.")
+            raise ConnectionLost("It no longer knows the session")
         if status in (400, 404) and '"jsonrpc"' in body:
             # The protocol's own error, which the SDK reads.
             return httpx2.Response(400, headers={"content-type": "application/json"}, content=head.body)
-        raise complaints.of_status(status, body, head.retry_after, self._hosted.key)
+        raise refusals.of_status(status, body, head.retry_after, self._hosted.key)
 
     async def _send(self, request: httpx2.Request, route: Route) -> httpx2.Response:
         pool = self._pool_for(route.proxy)
@@ -238,7 +249,7 @@ class _Transport(httpx2.AsyncBaseTransport):
     def _aimed(self, request: httpx2.Request, host: str, patience: float | None = None) -> httpx2.Request:
         """A copy that dials `host`. The key is added here, below everything that logs or keeps a request."""
         hosted, url, headers = self._hosted, request.url.copy_with(host=host), request.headers.copy()
-        place, name, key = hosted.recipe.key_in, hosted.recipe.key_name, hosted.key.value
+        place, name, key = hosted.declaration.key_in, hosted.declaration.key_name, hosted.key.value
         if key and place == "query":
             url = url.copy_with(query=b"&".join(filter(None, (url.query, urlencode({name: key}).encode()))))
         elif key:

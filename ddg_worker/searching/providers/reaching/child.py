@@ -21,11 +21,17 @@ from mcp import StdioServerParameters, stdio_client, types
 from mcp.shared.message import SessionMessage
 
 from ddg_worker.errors import NetworkError, WorkerError
-from ddg_worker.searching.providers import complaints
-from ddg_worker.searching.providers.keys import Key
-from ddg_worker.searching.providers.launch import Launch
-from ddg_worker.searching.providers.link import MAX_REPLY_BYTES, Lost, Streams, mended, oversized
-from ddg_worker.searching.providers.recipe import Recipe
+from ddg_worker.searching.providers.declaring.declaration import Declaration
+from ddg_worker.searching.providers.declaring.keys import Key
+from ddg_worker.searching.providers.reaching.launch import Launch
+from ddg_worker.searching.providers.reaching.transport import (
+    MAX_REPLY_BYTES,
+    ConnectionLost,
+    Streams,
+    mended,
+    oversized,
+)
+from ddg_worker.searching.providers.replies import refusals
 from ddg_worker.text import one_line
 
 _log = logging.getLogger(__name__)
@@ -34,7 +40,7 @@ _log = logging.getLogger(__name__)
 _GRACE = 0.1
 _REAPING_PATIENCE = 1.0
 # Kills a process group once its own input ends, which it does even if this process gets SIGKILL.
-_WARDEN = ("/bin/sh", "-c", 'read -r _; kill -s KILL -- "-$0"')
+_WATCHDOG = ("/bin/sh", "-c", 'read -r _; kill -s KILL -- "-$0"')
 
 
 class _Pipes(SubprocessStreamProtocol):
@@ -54,8 +60,8 @@ class _Pipes(SubprocessStreamProtocol):
 
 
 class Child:
-    def __init__(self, recipe: Recipe, key: Key, launch: Launch) -> None:
-        self._recipe, self._key, self._launch = recipe, key, launch
+    def __init__(self, declaration: Declaration, key: Key, launch: Launch) -> None:
+        self._declaration, self._key, self._launch = declaration, key, launch
 
     @asynccontextmanager
     async def open(self, on_end: Callable[[WorkerError], None]) -> AsyncIterator[Streams]:
@@ -68,18 +74,20 @@ class Child:
             yield streams
 
     async def _start(self, stack: AsyncExitStack, on_end: Callable[[WorkerError], None]) -> Streams:
-        recipe, (program, env) = self._recipe, self._launch
+        declaration, (program, env) = self._declaration, self._launch
         if sys.platform == "win32":
-            server = StdioServerParameters(command=program, args=[*recipe.args], env={**env}, cwd=recipe.cwd)
-            unheard = stack.enter_context(open(os.devnull, "w"))  # noqa: SIM115
-            return await stack.enter_async_context(stdio_client(server, unheard))
+            server = StdioServerParameters(
+                command=program, args=[*declaration.args], env={**env}, cwd=declaration.cwd
+            )
+            discarded = stack.enter_context(open(os.devnull, "w"))  # noqa: SIM115
+            return await stack.enter_async_context(stdio_client(server, discarded))
         with anyio.CancelScope(shield=True):
             transport, pipes = await asyncio.get_running_loop().subprocess_exec(
-                _Pipes, program, *recipe.args, env=env, cwd=recipe.cwd, start_new_session=True
+                _Pipes, program, *declaration.args, env=env, cwd=declaration.cwd, start_new_session=True
             )
-        process = _Process(recipe.name, self._key, transport, pipes)
+        process = _Process(declaration.name, self._key, transport, pipes)
         stack.push_async_callback(process.stop)
-        process.post_warden()
+        process.start_watchdog()
         to_session, incoming = anyio.create_memory_object_stream[SessionMessage]()
         # Unbounded, so that a child that has stopped reading holds up no caller.
         outgoing, from_session = anyio.create_memory_object_stream[SessionMessage](math.inf)
@@ -101,13 +109,13 @@ class _Process:
         self._name, self._key, self._transport, self._pipes = name, key, transport, pipes
         assert pipes.stdin and pipes.stdout and pipes.stderr
         self._stdin, self._stdout, self._stderr = pipes.stdin, pipes.stdout, pipes.stderr
-        self._warden: subprocess.Popen[bytes] | None = None
-        self._has_spoken = False
-        self._last_words = ""
+        self._watchdog: subprocess.Popen[bytes] | None = None
+        self._is_serving = False
+        self._last_logged = ""
 
-    def post_warden(self) -> None:
-        self._warden = subprocess.Popen(
-            [*_WARDEN, str(self._transport.get_pid())],
+    def start_watchdog(self) -> None:
+        self._watchdog = subprocess.Popen(
+            [*_WATCHDOG, str(self._transport.get_pid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -129,9 +137,9 @@ class _Process:
                 try:
                     message = types.jsonrpc_message_adapter.validate_json(mended(line), by_name=False)
                 except ValueError:  # Servers print banners here too.
-                    await self._overhear(line)
+                    await self._log_line(line)
                     continue
-                self._has_spoken = True
+                self._is_serving = True
                 await session.send(SessionMessage(message))
         except ValueError:
             on_end(oversized())
@@ -139,17 +147,17 @@ class _Process:
             pass  # The session has ended.
         else:
             await anyio.sleep(_GRACE)  # Its exit, which tells more, is likely to follow.
-            on_end(self._epitaph())
+            on_end(self._exit_error())
 
     async def read_log(self) -> None:
         while not self._stderr.at_eof():
             with suppress(ValueError):  # A line past the limit is dropped.
-                await self._overhear(await self._stderr.readline())
+                await self._log_line(await self._stderr.readline())
 
     async def watch(self, on_end: Callable[[WorkerError], None]) -> None:
         await self._pipes.exited.wait()
         await anyio.sleep(_GRACE / 5)  # What it wrote last is still in the pipes.
-        on_end(self._epitaph())
+        on_end(self._exit_error())
 
     async def stop(self) -> None:
         with anyio.CancelScope(shield=True):
@@ -159,9 +167,9 @@ class _Process:
                 # Also after its exit, for the descendants that it left.
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(self._transport.get_pid(), number)
-            if self._warden:
-                with self._warden:
-                    self._warden.kill()
+            if self._watchdog:
+                with self._watchdog:
+                    self._watchdog.kill()
             await self._exit(_REAPING_PATIENCE)
             if self._stdin.transport.get_write_buffer_size():
                 self._stdin.transport.abort()
@@ -172,17 +180,17 @@ class _Process:
         with anyio.move_on_after(patience):
             await self._pipes.exited.wait()
 
-    async def _overhear(self, line: bytes) -> None:
+    async def _log_line(self, line: bytes) -> None:
         if words := one_line(self._key.redact(line.decode(errors="replace"))[:1000]):
             _log.debug("%s wrote: %s", self._name, self._key.redact(words))
             # A crash's cause is followed by a stack and a version, so its line is kept over theirs.
-            if "error" in words.lower() or "error" not in self._last_words.lower():
-                self._last_words = words
+            if "error" in words.lower() or "error" not in self._last_logged.lower():
+                self._last_logged = words
         await anyio.sleep(0)  # Buffered lines are read without a pause, and a flood must not stall the loop.
 
-    def _epitaph(self) -> Lost:
+    def _exit_error(self) -> ConnectionLost:
         status = self._transport.get_returncode()
         how = "closed its output" if status is None else f"exited with status {status}"
         # Once it is serving, its log may hold queries.
-        words = "" if self._has_spoken else complaints.quote(self._last_words, self._key)
-        return Lost(f"Its process {how}{f' ({words})' if words else ''}.")
+        words = "" if self._is_serving else refusals.quote(self._last_logged, self._key)
+        return ConnectionLost(f"Its process {how}: {words}" if words else f"Its process {how}")

@@ -10,8 +10,8 @@ from typing import Any
 from ddg_worker import values
 from ddg_worker.errors import AddressRefused, BadSetting
 from ddg_worker.net import urls
-from ddg_worker.searching.providers.presets import PRESETS
-from ddg_worker.searching.providers.recipe import Recipe
+from ddg_worker.searching.providers.declaring.declaration import Declaration
+from ddg_worker.searching.providers.declaring.presets import PRESETS
 from ddg_worker.text import quoted
 
 if sys.version_info >= (3, 11):
@@ -25,8 +25,8 @@ _ONLY_WITH = {"url": ("allow_private",), "command": ("args", "env"), "key_env": 
 _KEY_PLACES = {"url": ("bearer", "header", "query"), "command": ("env",)}
 
 
-class _Mistake(Exception):
-    """Its message completes "DDG_PROVIDERS_FILE is PATH: ..."."""
+class _Mistake(BadSetting):
+    """Its cause completes "DDG_PROVIDERS_FILE is PATH: ..."."""
 
 
 def _matching(pattern: str, expected: str) -> Callable[[object], str]:
@@ -101,6 +101,7 @@ _FIELDS: Mapping[str, Callable[[object], Any]] = {
     "key_name": _matching(r"[A-Za-z0-9_.-]+", "the name of a header, a query parameter or a variable"),
     "tool": _text,
     "query_param": _text,
+    "query_is_list": values.boolean,
     "count_param": _text,
     "extra_arguments": _extra_arguments,
     "max_results": _max_results,
@@ -112,27 +113,27 @@ _FIELDS: Mapping[str, Callable[[object], Any]] = {
 def _entries(document: dict[str, Any]) -> Iterator[tuple[str, dict[str, object]]]:
     listed = document.pop("providers", [])
     if document:
-        raise _Mistake(f"{quoted(next(iter(document)))} is not inside an entry. {_SHAPE}")
+        raise _Mistake(f"{quoted(next(iter(document)))} is not inside an entry", _SHAPE)
     if not isinstance(listed, dict | list):
-        raise _Mistake(f"'providers' holds no entries. {_SHAPE}")
+        raise _Mistake("'providers' holds no entries", _SHAPE)
     for label, entry in listed.items() if isinstance(listed, dict) else enumerate(listed, 1):
         if not isinstance(entry, dict):
-            raise _Mistake(f"entry {quoted(label)} is not a table of fields. {_SHAPE}")
+            raise _Mistake(f"entry {quoted(label)} is not a table of fields", _SHAPE)
         name = entry.pop("name", label)
         if not (isinstance(name, str) and re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,39}", name.strip())):
             shown = quoted(name if isinstance(name, str) else label)
-            raise _Mistake(f"entry {shown}, field 'name': expected a short name of letters, digits and -.")
+            raise _Mistake(f"entry {shown}, field 'name': expected a short name of letters, digits and -")
         if isinstance(label, str) and name != label:
-            raise _Mistake(f"entry {quoted(label)}, field 'name': it differs from the heading. Remove it.")
+            raise _Mistake(f"entry {quoted(label)}, field 'name': it differs from the heading", "Remove it.")
         yield name.strip(), entry
 
 
-def _check(fields: Mapping[str, Any], mistake: Callable[[str, str], _Mistake]) -> None:
+def _check(fields: Mapping[str, Any], mistake: Callable[..., _Mistake]) -> None:
     """Raise unless the fields of a custom provider fit together."""
     if ("url" in fields) == ("command" in fields):
         raise mistake("url", "expected either url or command, and not both")
     if "tool" not in fields:
-        raise mistake("tool", "it is missing. Give the name of the server's search tool")
+        raise mistake("tool", "it is missing", "Give the name of the server's search tool.")
     for needed, dependants in _ONLY_WITH.items():
         for field in dependants:
             if field in fields and needed not in fields:
@@ -144,21 +145,21 @@ def _check(fields: Mapping[str, Any], mistake: Callable[[str, str], _Mistake]) -
     if place in ("header", "query") and "key_name" not in fields:
         raise mistake("key_name", f'it is missing, and key_in = "{place}" needs it')
     if place == "bearer" and "key_name" in fields:
-        raise mistake("key_name", 'a bearer token has no name. Add key_in = "header" or "query"')
+        raise mistake("key_name", "a bearer token has no name", 'Add key_in = "header" or "query".')
 
 
-def _recipe(typed: str, entry: Mapping[str, object], taken: Collection[str]) -> Recipe:
-    def mistake(field: str, problem: str) -> _Mistake:
-        return _Mistake(f"entry {quoted(typed)}, field {quoted(field)}: {problem}.")
+def _declaration(typed: str, entry: Mapping[str, object], taken: Collection[str]) -> Declaration:
+    def mistake(field: str, problem: str, advice: str = "") -> _Mistake:
+        return _Mistake(f"entry {quoted(typed)}, field {quoted(field)}: {problem}", advice)
 
     name, fields = typed.lower().replace("_", "-"), {}
     if name in taken:
-        raise mistake("name", "a built-in engine or an earlier entry has that name. Choose another")
+        raise mistake("name", "a built-in engine or an earlier entry has that name", "Choose another.")
     for field, value in entry.items():
         if name in PRESETS and field not in _PRESET_FIELDS:
             raise mistake(field, f"an entry named after a preset may set only {' and '.join(_PRESET_FIELDS)}")
         if field not in _FIELDS:
-            raise mistake(field, f"there is no such field. Choose from name, {', '.join(_FIELDS)}")
+            raise mistake(field, "there is no such field", f"Choose from name, {', '.join(_FIELDS)}.")
         try:
             fields[field] = _FIELDS[field](value)
         except ValueError as error:
@@ -169,28 +170,28 @@ def _recipe(typed: str, entry: Mapping[str, object], taken: Collection[str]) -> 
     if "key_env" in fields:
         fields.setdefault("key_in", "bearer" if "url" in fields else "env")
         fields.setdefault("key_name", fields["key_env"])
-    return Recipe(name, **fields)
+    return Declaration(name, **fields)
 
 
 def _document(path: str) -> dict[str, Any]:
     try:
         return tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
     except OSError as error:
-        raise _Mistake(f"it cannot be read ({error.strerror}).") from None
+        raise _Mistake(f"it cannot be read ({error.strerror})") from None
     except UnicodeDecodeError:
-        raise _Mistake("it is not UTF-8 text. Save it as UTF-8.") from None
+        raise _Mistake("it is not UTF-8 text", "Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         hint = "Use straight quotes, single ones around backslashes, and no non-breaking spaces."
-        raise _Mistake(f"it is not valid TOML: {error}. {hint}") from None
+        raise _Mistake(f"it is not valid TOML: {error}", hint) from None
 
 
-def read_recipes(path: str, built_in: Collection[str]) -> dict[str, Recipe]:
+def read_declarations(path: str, built_in: Collection[str]) -> dict[str, Declaration]:
     """The file's entries by name. Raises `BadSetting` at the first mistake."""
-    recipes: dict[str, Recipe] = {}
+    declarations: dict[str, Declaration] = {}
     try:
         for typed, entry in _entries(_document(path)):
-            recipe = _recipe(typed, entry, {*built_in, *recipes})
-            recipes[recipe.name] = recipe
+            declaration = _declaration(typed, entry, {*built_in, *declarations})
+            declarations[declaration.name] = declaration
     except _Mistake as mistake:
-        raise BadSetting(f"DDG_PROVIDERS_FILE is {quoted(path)}: {mistake}") from None
-    return recipes
+        raise BadSetting(f"DDG_PROVIDERS_FILE is {quoted(path)}: {mistake.cause}", mistake.advice) from None
+    return declarations

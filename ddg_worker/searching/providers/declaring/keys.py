@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ddg_worker.errors import BadSetting
-from ddg_worker.searching.providers.recipe import Recipe
+from ddg_worker.searching.providers.declaring.declaration import Declaration
 
 # Letters only, so that a URL that held a key is still a URL.
 _MASK = "REDACTED"
@@ -36,9 +36,9 @@ class Key:
         return self._pattern.sub(_MASK, text) if self.value else text
 
 
-def read_key(recipe: Recipe, environ: Mapping[str, str]) -> Key:
+def read_key(declaration: Declaration, environ: Mapping[str, str]) -> Key:
     """Raises `BadSetting` if a key that is needed is missing or cannot be sent."""
-    if not (variable := recipe.key_env):
+    if not (variable := declaration.key_env):
         return Key()
     value, path = environ.get(variable, "").strip(), environ.get(f"{variable}_FILE", "").strip()
     if value and path:
@@ -52,11 +52,11 @@ def read_key(recipe: Recipe, environ: Mapping[str, str]) -> Key:
             raise BadSetting(f"The file that {variable} names cannot be read: {why}") from None
         if not value:
             raise BadSetting(
-                f"The file that {variable} names is empty", f"Put the key of {recipe.name} in it."
+                f"The file that {variable} names is empty", f"Put the key of {declaration.name} in it."
             )
-    if not (value or recipe.key_is_optional):
+    if not (value or declaration.key_is_optional):
         raise BadSetting(
-            f"DDG_ENGINES lists {recipe.name}, which needs a key: set {variable} or {variable}_FILE"
+            f"DDG_ENGINES lists {declaration.name}, which needs a key", f"Set {variable} or {variable}_FILE."
         )
     if not (value.isascii() and value.isprintable()):
         raise BadSetting(f"{variable} cannot be used: expected a key of one line, in ASCII characters")

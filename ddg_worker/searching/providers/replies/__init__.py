@@ -1,0 +1,1 @@
+"""Reads what a provider returned: results, none, or a refusal."""
