@@ -1,10 +1,15 @@
 """Every format, in the order in which they are offered a body."""
 
-from ddg_worker.reading.formats import binary, feed, html, image, text
+from ddg_worker.reading.formats import binary, feed, gzipped, html, image, notebook, text
 from ddg_worker.reading.formats.format import HEAD_BYTES, Format
+from ddg_worker.reading.formats.office import file as office
 from ddg_worker.reading.formats.pdf import file as pdf
 
 FORMATS = (
+    # These go by their first bytes alone, so they come before any that heed the declared type.
+    office.FORMAT,
+    gzipped.FORMAT,
+    notebook.FORMAT,
     pdf.FORMAT,
     image.FORMAT,
     binary.FORMAT,

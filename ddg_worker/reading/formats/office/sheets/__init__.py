@@ -1,0 +1,1 @@
+"""Spreadsheets, with each value as the sheet shows it."""
