@@ -9,6 +9,7 @@ from turbohtml import Element
 
 from ddg_worker.reading.characters import weight
 from ddg_worker.reading.html.blocks import HEADINGS, Block, Box
+from ddg_worker.reading.html.content.wording import date_in
 from ddg_worker.reading.html.parsing import Page
 
 _HEADLINE_START = 40
@@ -37,6 +38,8 @@ class Draft:
         # What an extractor has found the page to be. Those after it leave such a page alone.
         self.kind = ""
         self.notes: list[str] = []
+        # The readers' comments that were left out, which have a note of their own.
+        self.comments = range(0)
         self._added: list[tuple[int, str, str]] = []
 
     def keep(self, first: int, end: int) -> None:
@@ -78,6 +81,11 @@ class Draft:
     def names(self) -> str:
         """Every box's names, between spaces: a cheap way to rule a kind of page out."""
         return f" {' '.join({box.names: None for box in self.boxes})} "
+
+    @cached_property
+    def dates(self) -> dict[int, str]:
+        """The date in each short block that has one."""
+        return {place: date for place, block in enumerate(self.blocks) if (date := date_in(block.text))}
 
     @cached_property
     def headline(self) -> int | None:

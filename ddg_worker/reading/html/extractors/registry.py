@@ -7,5 +7,6 @@ step is a cheap test that rules most out.
 from collections.abc import Callable
 
 from ddg_worker.reading.html.content.draft import Draft
+from ddg_worker.reading.html.extractors.thread import extractor as thread
 
-EXTRACTORS: tuple[Callable[[Draft], None], ...] = ()
+EXTRACTORS: tuple[Callable[[Draft], None], ...] = (thread.extract,)

@@ -1,0 +1,47 @@
+"""How pages word dates and prices, in the commonest languages."""
+
+import re
+
+from ddg_worker.reading.html.blocks import Block
+
+# A longer block is prose that happens to mention one.
+MAX_LINE = 160
+
+_MONTH = (
+    r"(?:jan(?:uary?|vier|uari)?|feb(?:ruary?|rero|braio|ruari)?|févr?(?:ier)?|mar(?:ch|s|zo|ço)?|mär?z?|mrz"
+    r"|apr(?:ile?)?|avr(?:il)?|abr(?:il)?|ma[yi]o?|mei|mag(?:gio)?|jun(?:e|io?|ho)?|juin|giu(?:gno)?"
+    r"|jul(?:y|io?|ho)?|juil(?:let)?|lug(?:lio)?|aug(?:ust)?|août|ago(?:sto)?|sep(?:t|tembre|tember|tiembre)?"
+    r"|o[ck]t(?:ober|obre|ubre)?|nov(?:ember|embre|iembre)?|d[eé][cz](?:ember|embre)?|dic(?:i?embre)?"
+    r"|ene(?:ro)?|(?:янв|фев|мар|апр|ма[йя]|ию[нл]|авг|сен|окт|ноя|дек)[а-я]{0,5})\b\.?"
+)
+_DAY = r"\d\d?(?:st|nd|rd|th|er|\.)?"
+_YEAR = r"(?:(?:19|20)\d\d|['’]\d\d)(?!\d)"
+_CLOCK = r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]m\b)?"
+_DATE = re.compile(
+    r"\b(?:(?:19|20)\d\d ?[-/.年년] ?\d\d? ?[-/.月월] ?\d\d?[日일]?"
+    r"|\d\d?(?P<mark>[-/.])\d\d?(?P=mark)(?:19|20)?\d\d(?![.\d])"
+    rf"|{_DAY}[ -](?:de )?{_MONTH}(?:,?[ -](?:de )?{_YEAR})?|{_MONTH}[ -](?:{_DAY}\b(?:,?[ -]{_YEAR})?|{_YEAR})"
+    r"|(?:\d{1,3} ?|an? )[a-z]{1,7}\.?(?:,? \d\d? [a-z]{3,7})? ago\b|(?:vor|il y a|hace) (?:\d{1,3}|eine[mr]) \w{3,9}"
+    r"|\d{1,3} ?(?:分钟|小时|天|个月|年|分|時間|日|분|시간|일|년) ?[前전]|\d{1,3} \w{3,7} назад"
+    rf"|(?:yesterday|today|gestern|heute|hier|\w{{3,6}}day)(?=,? (?:at |um |à )?{_CLOCK}))"
+    rf"(?:,? (?:at |um |à |- |@ )?{_CLOCK})?",
+    re.IGNORECASE,
+)
+_DIGIT = re.compile(r"\d| ago|vor e")
+
+_CURRENCY = (
+    r"(?:[$€£¥￥₹₩₽₺₪₫₱฿₴₦]|\b(?:USD|EUR|GBP|CHF|[ACHNST][UAKZGW]D|[SND][EOK]K|PLN|CZK|HUF|RON|BRL|MXN|INR|JPY"
+    r"|CNY|RMB|ZAR|AED|SAR|[KkF]r|Rs|RM|Rp)\b\.?)"
+)
+_UNIT = r"(?:[円元원]|,-|:-|(?:zł|Kč|Ft|lei|kr|TL|руб|грн|лв|р\.|[Ee]uros?|đ)(?!\w))"
+PRICE = re.compile(rf"{_CURRENCY} ?\d|\d ?(?:{_CURRENCY}|{_UNIT}|(?:USD|EUR|GBP|CHF)\b)|\bR ?\d{{2}}")
+
+
+def date_in(text: str) -> str:
+    """The first date in a short line, as the page words it."""
+    match = len(text) <= MAX_LINE and _DIGIT.search(text) and _DATE.search(text)
+    return match[0] if match else ""
+
+
+def is_price(block: Block) -> bool:
+    return block.size <= MAX_LINE and PRICE.search(block.text) is not None

@@ -1,0 +1,92 @@
+"""Tells a thread from the comments under an article."""
+
+import re
+from collections.abc import Sequence
+
+from ddg_worker.reading.html.content.draft import Draft, outwards
+from ddg_worker.reading.html.extractors.thread import bylines, platforms, structure
+from ddg_worker.reading.html.extractors.thread.post import Post
+from ddg_worker.reading.html.extractors.thread.showing import show, titles_of
+
+_COMMENTS = re.compile(r"[ck]omment|disqus|respon", re.IGNORECASE)
+_FORUM_PATH = re.compile(
+    r"[^/]/(?:[^?]{0,200}/)?(?:forums?|(?:show|view)?(?:threads?|topic)|discussions?|boards|questions|issues)[/.?]"
+)
+# Log odds.
+_SURE_FORUM, _POSSIBLE_FORUM = 0.0, -1.2
+# With more text than this above them, posts are about something else: the page's own content.
+_ARTICLE_SIZE = 400
+_OUTWEIGH = 4
+
+
+def extract(draft: Draft) -> None:
+    for platform, posts in platforms.recognised(draft):
+        if not platform.is_forum and _follow_article(draft, posts, is_forum=False):
+            _leave_out(draft, posts)
+            return
+        bylines.fill(draft, posts, platform.author, platform.date)
+        show(draft, posts)
+        _keep_extras(draft, platform.extras)
+        return
+    odds = draft.kinds.get("forum", _SURE_FORUM)
+    is_declared = bool(draft.page.declared.of_type("DiscussionForumPosting", "QAPage"))
+    is_forum = is_declared or odds > _SURE_FORUM
+    may_be_forum = is_forum or odds > _POSSIBLE_FORUM or bool(_FORUM_PATH.search(draft.page.base_url))
+    for posts in structure.candidates(draft, may_be_forum):
+        if _follow_article(draft, posts, is_forum):
+            if any(_COMMENTS.search(box.names) for box in outwards(posts[-1].body) if box.tag != "body"):
+                _leave_out(draft, posts)
+            return
+        bylines.fill(draft, posts)
+        if _are_posts(draft, posts, is_forum):
+            show(draft, posts)
+            return
+
+
+def _follow_article(draft: Draft, posts: Sequence[Post], is_forum: bool) -> bool:
+    if is_forum or draft.is_whole:
+        return False
+    first, end = posts[0].first, posts[-1].end
+    above = draft.kept_size(min(draft.headline or 0, first), first)
+    if above and draft.page.declared.of_type("NewsArticle", "BlogPosting", "Recipe", "Product"):
+        return True
+    return above > _ARTICLE_SIZE and draft.kept_size(first, end) < _OUTWEIGH * above
+
+
+def _are_posts(draft: Draft, posts: Sequence[Post], is_forum: bool) -> bool:
+    """Teasers have authors and dates too, but each also has a title of its own."""
+    half = len(posts) / 2
+    if len(posts) < 2 or sum([bool(post.author) for post in posts]) <= half:
+        return False
+    is_dated = sum([bool(post.date) for post in posts]) > half
+    is_titled = len({title for post in posts for title in titles_of(draft, post).values()}) > half
+    has_profiles = sum([post.has_profile for post in posts]) > half
+    return (is_forum and is_dated) or (not is_titled and (has_profiles or (is_dated and _take_turns(posts))))
+
+
+def _take_turns(posts: Sequence[Post]) -> bool:
+    """What seems to be an author may be a label that every entry has, or a title that none shares."""
+    authors = {post.author for post in posts}
+    return len(authors) > 1 and sum([author.count(" ") > 1 for author in authors]) * 2 < len(authors)
+
+
+def _keep_extras(draft: Draft, selector: str) -> None:
+    previous = ""
+    for element in draft.page.tree.select(selector) if selector else ():
+        box = draft.box_around(element)
+        is_own = box.element == element or box.end - box.first == 1
+        if is_own and box.end > box.first and draft.blocks[box.first].text != previous:
+            previous = draft.blocks[box.first].text
+            draft.keep(box.first, box.end)
+
+
+def _leave_out(draft: Draft, posts: Sequence[Post]) -> None:
+    first, end = posts[0].first, max(post.end for post in posts)
+    # With nothing above them, they are all that the page has.
+    if draft.kept_size(0, first):
+        draft.drop(first, end)
+        draft.comments = range(first, end)
+        count = "1 comment" if len(posts) == 1 else f"{len(posts):,} comments"
+        draft.notes.append(f"The page also has {count} by readers; read with view=full")
+
+

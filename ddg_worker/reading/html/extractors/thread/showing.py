@@ -1,0 +1,138 @@
+"""Keeps what each author wrote, under a heading that stands for the profile and buttons around it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+from ddg_worker.reading.characters import one_line, weight
+from ddg_worker.reading.html.blocks import HEADINGS, Box
+from ddg_worker.reading.html.content.draft import Draft, outwards
+from ddg_worker.reading.html.extractors.thread.post import Post
+
+_TITLE_START = 40
+_STRAY_PROSE = 80
+_LABEL = 15
+_BYLINE = re.compile(r"author|user-?name|byline", re.IGNORECASE)
+_TOP_RANK = 2
+_LAYOUT_TAGS = frozenset({"li", "dd", "dt", "blockquote"})
+
+
+def show(draft: Draft, posts: Sequence[Post]) -> None:
+    draft.kind = "thread"
+    title = _title(draft, posts[0].body.first)
+    if not draft.is_whole:
+        _choose(draft, posts)
+        _choose_around(draft, posts, title)
+    _flatten(draft, posts)
+    above: list[Post] = []
+    for post in posts:
+        del above[post.depth :]
+        if not draft.is_whole:
+            _trim(draft, post)
+        rank = min(_TOP_RANK + post.depth, len(HEADINGS))
+        draft.add(post.first if title is None else max(post.first, title + 1), _heading(post, above[-1] if above else None), f"h{rank}")
+        for box in draft.boxes[post.body.index : post.body.last + 1]:
+            if box.tag in HEADINGS:
+                box.tag = f"h{min(max(HEADINGS[box.tag], rank) + 1, len(HEADINGS))}"
+        above.append(post)
+
+
+def _heading(post: Post, parent: Post | None) -> str:
+    reply = f"reply to {parent.author}" if parent and parent.author else "reply" if post.depth else ""
+    depth = f" (depth {post.depth})" if post.depth > 1 else ""
+    facts = (post.author or "(no name)", post.date, post.score, "accepted" * post.is_accepted, reply + depth)
+    return "↳ " * bool(post.depth) + " · ".join(filter(None, facts))
+
+
+def _choose(draft: Draft, posts: Sequence[Post]) -> None:
+    blocks, kept = draft.blocks, draft.kept
+    counts = Counter([block.text for block in blocks])
+    for post in posts:
+        draft.check()
+        titles = titles_of(draft, post)
+        for place in range(post.first, post.end):
+            block = blocks[place]
+            is_prose = kept[place] and _is_prose(draft, place)
+            is_title = place in titles and not block.text.lower().startswith(("re:", "aw:"))
+            kept[place] = counts[block.text] == 1 and bool(is_prose or is_title)
+    for post in posts:
+        draft.keep(post.body.first, post.body.end)
+
+
+def _title(draft: Draft, end: int) -> int | None:
+    """The longest line above the first post that the page's title repeats. Of equals, the last."""
+    title = draft.page.metadata.title.lower()
+    found = [
+        (min(block.size, _TITLE_START) + 2 * (block.box.tag in HEADINGS), place)
+        for place, block in enumerate(draft.blocks[:end])
+        if block.size * 4 > min(len(title), _TITLE_START) and block.text[:_TITLE_START].lower() in title
+    ]
+    headline = draft.headline
+    return max(found)[1] if found else headline if headline is not None and headline < end else None
+
+
+def _choose_around(draft: Draft, posts: Sequence[Post], title: int | None) -> None:
+    """A forum's rules and its other threads read like posts. An opening post may be built like no other."""
+    first, end = posts[0].first, max(post.end for post in posts)
+    start = 0 if title is None else title + 1
+    around = next(box for box in outwards(posts[0].body) if box.end >= end)
+    draft.drop(0, start)
+    draft.drop(around.end, len(draft.blocks))
+    opening = [place for place in range(start, first) if draft.kept[place] and _is_prose(draft, place)]
+    if opening:
+        for place in range(start, first):
+            if place in draft.dates or _BYLINE.search(f"{draft.blocks[place].box.names} {draft.blocks[place].lead}"):
+                draft.keep(place, place + 1)
+    for place in [*range(start, start if opening else first), *range(end, around.end)]:
+        block = draft.blocks[place]
+        draft.kept[place] &= block.size > 2 * block.linked + _LABEL and block.box.tag not in ("td", "th")
+    if title is not None:
+        draft.keep(title, title + 1)
+        for box in outwards(draft.blocks[title].box):
+            draft.page.tables.pop(box, None)
+
+
+def _is_prose(draft: Draft, place: int) -> bool:
+    return draft.prose(place, place + 1) > _STRAY_PROSE and place not in draft.dates
+
+
+def _flatten(draft: Draft, posts: Sequence[Post]) -> None:
+    """Lists, quotations and tables that only lay posts out would indent them or squeeze them into cells."""
+    seen: set[Box] = set()
+    for post in posts:
+        for box in outwards(post.body):
+            if box in seen:
+                break
+            seen.add(box)
+            draft.page.tables.pop(box, None)
+            if box.tag in _LAYOUT_TAGS:
+                box.tag = "div"
+
+
+def _trim(draft: Draft, post: Post) -> None:
+    """A short comment shares its line with the byline that its heading repeats."""
+    if post.text == post.body.element or post.body.end == post.body.first or not post.author:
+        return
+    place = post.body.first
+    block, own = draft.blocks[place], one_line(post.text.text)
+    if own and block.text.startswith(own) and post.author in one_line(" ".join(b.text for b in draft.blocks[place : post.body.end]))[len(own) :]:
+        lengths = accumulate([len("".join(part.split())) for part in block.parts])
+        letters = len("".join(own.split()))
+        count = next((count for count, length in enumerate(lengths, 1) if length >= letters), len(block.parts))
+        draft.blocks[place] = replace(
+            block, text=own, size=weight(own), linked=0, parts=block.parts[:count], styles=block.styles[:count]
+        )
+        draft.drop(place + 1, post.body.end)
+
+
+def titles_of(draft: Draft, post: Post) -> dict[int, str]:
+    """The headings above its text that are not its author or its date."""
+    return {
+        place: block.text
+        for place, block in enumerate(draft.blocks[post.first : post.body.first], post.first)
+        if block.box.tag in HEADINGS and not (post.author and post.author in block.text) and place not in draft.dates
+    }
+
+
