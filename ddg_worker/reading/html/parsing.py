@@ -35,6 +35,7 @@ class Page:
     declared: Declared
     metadata: Metadata
     base_url: str
+    frames: list[Element]
 
 
 def parse(body: bytes, content_type: str, url: str, check: Callable[[], None], *, full: bool = False) -> Page:
@@ -47,7 +48,7 @@ def parse(body: bytes, content_type: str, url: str, check: Callable[[], None], *
     )
     check()
     found: defaultdict[str, list[Element]] = defaultdict(list)
-    for element in tree.iter_elements(GATHERED):
+    for element in tree.iter_elements((*GATHERED, "iframe")):
         found[element.tag].append(element)
     declared = Declared(tree, found["meta"], found["script"])
     about = metadata.read(tree, found, declared, url)
@@ -57,7 +58,7 @@ def parse(body: bytes, content_type: str, url: str, check: Callable[[], None], *
     layers = full and any(script.attr("src") for script in found["script"])
     layout = _visible_layout(root, Visibility(root, found["style"], layers=layers), full, check)
     base_url = _base_url(found["base"], url)
-    return Page(tree, layout, data_tables(layout, check), found["meta"], declared, about, base_url)
+    return Page(tree, layout, data_tables(layout, check), found["meta"], declared, about, base_url, found["iframe"])
 
 
 def _visible_layout(root: Element, visibility: Visibility, full: bool, check: Callable[[], None]) -> Layout:

@@ -1,10 +1,11 @@
 """A reply in the making: which of a page's blocks it keeps, and which it adds."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, compress
 
+from ada_url import join_url
 from turbohtml import Element
 
 from ddg_worker.reading.characters import weight
@@ -14,6 +15,7 @@ from ddg_worker.reading.html.parsing import Page
 
 _HEADLINE_START = 40
 _H1_MERIT = 20
+_MAX_ADDRESS = 500
 
 
 class Draft:
@@ -25,6 +27,7 @@ class Draft:
         check: Callable[[], None],
         kept: bytearray | None = None,
         kinds: Mapping[str, float] | None = None,
+        series: Sequence[Sequence[Box]] = (),
     ) -> None:
         self.page = page
         self.check = check
@@ -35,11 +38,12 @@ class Draft:
         self.kept = bytearray(b"\1" * len(self.blocks)) if kept is None else kept
         # The model's log odds that the page is of each kind. Empty if it made no guess.
         self.kinds = kinds or {}
+        # Boxes of several blocks that the model found to be built alike.
+        self.series = series
         # What an extractor has found the page to be. Those after it leave such a page alone.
         self.kind = ""
         self.notes: list[str] = []
-        # The readers' comments that were left out, which have a note of their own.
-        self.comments = range(0)
+        self.has_noted_comments = False
         self._added: list[tuple[int, str, str]] = []
 
     def keep(self, first: int, end: int) -> None:
@@ -62,6 +66,14 @@ class Draft:
 
     def kept_size(self, first: int, end: int) -> int:
         return sum(compress(self._sizes[first:end], self.kept[first:end]))
+
+    def address(self, reference: str) -> str:
+        """The web address that a link leads to, or nothing."""
+        try:
+            url = join_url(self.page.base_url, reference) if reference.strip() else ""
+        except ValueError:
+            return ""
+        return url if url.startswith(("http:", "https:")) and len(url) <= _MAX_ADDRESS else ""
 
     def box_around(self, element: Element) -> Box:
         """The element's own box, or else the nearest one around it."""

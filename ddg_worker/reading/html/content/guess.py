@@ -1,12 +1,13 @@
 """The model's guess at a page's main content, with rules against losing the body of a manual or any code."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, compress
 from math import exp
 from operator import mul, sub
 
-from ddg_worker.reading.html.blocks import HEADINGS
+from ddg_worker.reading.html.blocks import HEADINGS, Box
 from ddg_worker.reading.html.content.draft import Draft
 from ddg_worker.reading.html.content.features import measure
 from ddg_worker.reading.html.content.groups import Units, group
@@ -35,10 +36,6 @@ _LEAST_ODDS_IN_CLEAN_BODY = (-3.0, -9.0)
 
 _MIN_COPY = 25
 _CODE_REACH = 4
-_MASTHEAD_REACH = 6
-_HEADLINE_START = 20
-_DATELINE_LENGTH = 100
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _TITLES = frozenset({*HEADINGS, "dt", "summary"})
 _SUBSTANCE = frozenset({"pre", "dt", "dd"})
 _CLUTTER_TAGS = frozenset({"nav", "footer", "button"})
@@ -61,9 +58,8 @@ def guess(page: Page, model: Model, check: Callable[[], None]) -> Draft:
     columns = measure(units, regions, scores, page.metadata.title)
     odds = model.forest.log_odds([columns[name] for name in model.columns], check)
     kept = _choose(units, regions, scores, odds)
-    _keep_masthead(kept, units, page)
     check()
-    return Draft(page, check, _by_block(units, kept, len(page.layout.blocks)), scores.kinds)
+    return Draft(page, check, _by_block(units, kept, len(page.layout.blocks)), scores.kinds, _series(units, regions))
 
 
 def _choose(units: Units, regions: Regions, scores: Scores, odds: Sequence[float]) -> list[bool]:
@@ -189,19 +185,12 @@ def _mend(kept: list[bool], tags: Sequence[str]) -> None:
             kept[place] = tags[place] in _TITLES or (tags[place] == "table" and kept[place - 1])
 
 
-def _keep_masthead(kept: list[bool], units: Units, page: Page) -> None:
-    """Keep the headline and date in an article's <header>, unless the title and metadata have them."""
-    for box, (first, end) in zip(units.boxes, units.extents, strict=True):
-        if box.tag != "header" or not any(kept[end : end + _MASTHEAD_REACH]):
-            continue
-        heads = units.heads[first:end]
-        if any(head.box.tag == "h1" for head in heads) and box.element.closest("article, main"):
-            for place, head in enumerate(heads, first):
-                if head.box.tag == "h1":
-                    kept[place] |= head.text[:_HEADLINE_START].lower() not in page.metadata.title.lower()
-                elif not page.metadata.published and units.sizes[place] < _DATELINE_LENGTH:
-                    kept[place] |= _YEAR.search(head.text) is not None
-            return
+def _series(units: Units, regions: Regions) -> list[list[Box]]:
+    alike = defaultdict(list)
+    for box, path, twins in zip(regions.boxes, regions.paths, regions.twins, strict=True):
+        if twins > 1:
+            alike[path].append(units.boxes[box])
+    return list(alike.values())
 
 
 def _by_block(units: Units, kept: Sequence[bool], count: int) -> bytearray:

@@ -47,9 +47,9 @@ class Regions:
         self.landmarks = bytes(self.from_boxes(landmarks))
         self.pattern_counts = list(Counter(self._patterns).values())
         self.pattern_sizes = self.by_pattern(units.sizes)
-        region_paths = [paths[box] for box in boxes]
+        self.paths = [paths[box] for box in boxes]
         # How many regions are built like each: posts and cards have many twins.
-        self.twins = list(map(Counter(region_paths).__getitem__, region_paths))
+        self.twins = list(map(Counter(self.paths).__getitem__, self.paths))
 
     def by_pattern(self, values: Sequence[float]) -> list[float]:
         totals = [0.0] * len(self.pattern_counts)

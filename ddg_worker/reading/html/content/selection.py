@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from ddg_worker.reading.html.content import companions, omissions
+from ddg_worker.reading.html.content.masthead import keep_masthead
 from ddg_worker.reading.html.content.draft import Draft
 from ddg_worker.reading.html.content.guess import guess
 from ddg_worker.reading.html.content.model import Model, shipped
@@ -17,4 +19,11 @@ def choose(
     for extract in EXTRACTORS:
         check()
         extract(draft)
-    return draft.finish(), tuple(draft.notes)
+    if not draft.is_whole:
+        keep_masthead(draft)
+        companions.keep_pairs(draft)
+        companions.keep_notes(draft)
+    check()
+    notes = (*draft.notes, *omissions.notes(draft))
+    companions.join_pairs(draft)
+    return draft.finish(), notes

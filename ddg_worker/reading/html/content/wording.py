@@ -2,8 +2,6 @@
 
 import re
 
-from ddg_worker.reading.html.blocks import Block
-
 # A longer block is prose that happens to mention one.
 MAX_LINE = 160
 
@@ -33,7 +31,7 @@ _CURRENCY = (
     r"(?:[$€£¥￥₹₩₽₺₪₫₱฿₴₦]|\b(?:USD|EUR|GBP|CHF|[ACHNST][UAKZGW]D|[SND][EOK]K|PLN|CZK|HUF|RON|BRL|MXN|INR|JPY"
     r"|CNY|RMB|ZAR|AED|SAR|[KkF]r|Rs|RM|Rp)\b\.?)"
 )
-_UNIT = r"(?:[円元원]|,-|:-|(?:zł|Kč|Ft|lei|kr|TL|руб|грн|лв|р\.|[Ee]uros?|đ)(?!\w))"
+_UNIT = r"(?:[円元원]|ر\.س|د\.إ|,-|:-|(?:zł|Kč|Ft|lei|kr|TL|руб|грн|лв|р\.|[Ee]uros?|đ|тг|Kn|din)(?!\w))"
 PRICE = re.compile(rf"{_CURRENCY} ?\d|\d ?(?:{_CURRENCY}|{_UNIT}|(?:USD|EUR|GBP|CHF)\b)|\bR ?\d{{2}}")
 
 
@@ -41,7 +39,3 @@ def date_in(text: str) -> str:
     """The first date in a short line, as the page words it."""
     match = len(text) <= MAX_LINE and _DIGIT.search(text) and _DATE.search(text)
     return match[0] if match else ""
-
-
-def is_price(block: Block) -> bool:
-    return block.size <= MAX_LINE and PRICE.search(block.text) is not None

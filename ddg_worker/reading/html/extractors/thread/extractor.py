@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ddg_worker.reading.html.content.draft import Draft, outwards
+from ddg_worker.reading.html.content.wording import date_in
 from ddg_worker.reading.html.extractors.thread import bylines, platforms, structure
 from ddg_worker.reading.html.extractors.thread.post import Post
 from ddg_worker.reading.html.extractors.thread.showing import show, titles_of
@@ -17,6 +18,8 @@ _SURE_FORUM, _POSSIBLE_FORUM = 0.0, -1.2
 # With more text than this above them, posts are about something else: the page's own content.
 _ARTICLE_SIZE = 400
 _OUTWEIGH = 4
+_OPENING_LINES = 5
+_COUNT = re.compile(r".|\D{0,12}[ #]\d[\d,.]{0,9}|[\d,.]{1,9}k?(?: \w{1,20})?")
 
 
 def extract(draft: Draft) -> None:
@@ -59,9 +62,18 @@ def _are_posts(draft: Draft, posts: Sequence[Post], is_forum: bool) -> bool:
     if len(posts) < 2 or sum([bool(post.author) for post in posts]) <= half:
         return False
     is_dated = sum([bool(post.date) for post in posts]) > half
-    is_titled = len({title for post in posts for title in titles_of(draft, post).values()}) > half
+    is_titled = len({_title(draft, post) for post in posts} - {""}) > max(1, half)
     has_profiles = sum([post.has_profile for post in posts]) > half
     return (is_forum and is_dated) or (not is_titled and (has_profiles or (is_dated and _take_turns(posts))))
+
+
+def _title(draft: Draft, post: Post) -> str:
+    """Its heading, or else the link that it opens with, unless that is its author, date or number."""
+    for title in titles_of(draft, post).values():
+        return title
+    lines = [block for block in draft.blocks[post.first : post.body.first] if block.size][:_OPENING_LINES]
+    links = [block.text for block in lines if block.linked * 2 > block.size and not date_in(block.text)]
+    return next((text for text in links if post.author not in text and not _COUNT.fullmatch(text)), "")
 
 
 def _take_turns(posts: Sequence[Post]) -> bool:
@@ -85,7 +97,7 @@ def _leave_out(draft: Draft, posts: Sequence[Post]) -> None:
     # With nothing above them, they are all that the page has.
     if draft.kept_size(0, first):
         draft.drop(first, end)
-        draft.comments = range(first, end)
+        draft.has_noted_comments = True
         count = "1 comment" if len(posts) == 1 else f"{len(posts):,} comments"
         draft.notes.append(f"The page also has {count} by readers; read with view=full")
 

@@ -134,5 +134,3 @@ def titles_of(draft: Draft, post: Post) -> dict[int, str]:
         for place, block in enumerate(draft.blocks[post.first : post.body.first], post.first)
         if block.box.tag in HEADINGS and not (post.author and post.author in block.text) and place not in draft.dates
     }
-
-

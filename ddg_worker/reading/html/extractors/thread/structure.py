@@ -9,13 +9,12 @@ from statistics import median_low
 
 from ddg_worker.reading.html.blocks import HEADINGS, Box
 from ddg_worker.reading.html.content.draft import Draft, outwards
-from ddg_worker.reading.html.content.repeats import build
+from ddg_worker.reading.html.content.repeats import COMMENT, build, outermost
 from ddg_worker.reading.html.extractors.thread.post import Post
 
 _POST_NAME = re.compile(r"omment|essage|[rR]epl[yi]|nswer|msg|[tT]hread|[fF]orum|[tT]opic")
 _NOT_TEXT = re.compile(r"signature|\bsig\b|footer|profile|user-?(?:info|details)|sidebar|quote\b", re.IGNORECASE)
 _REPLIES = re.compile(r"repl|child|nest|thread|sub|comments|indent", re.IGNORECASE)
-_COMMENT = re.compile(r"(?:^|[ _-])(?:comment|reply|remark)(?:[_-]?item)?(?: |$)", re.IGNORECASE)
 _COMMENT_LIST = re.compile(r"(?:comments|replies|comment[_-]?list)(?:[_-]list)?(?: |$)", re.IGNORECASE)
 _TEXTS = "[itemprop=text], [class*=copy], [class*=text], [class*=body], [class*=content]"
 _NEVER_TEXT = frozenset({*HEADINGS, "pre", "ul", "ol", "dt", "button", "figure", "nav", "th"})
@@ -101,7 +100,7 @@ def _innermost(draft: Draft, sizes: dict[str, int], alike: dict[str, list[Box]])
 
 
 def _posts(draft: Draft, boxes: Sequence[Box]) -> list[Post]:
-    bodies = list(_outermost(boxes))
+    bodies = list(outermost(boxes))
     chains = []
     for number, body in enumerate(bodies):
         first = bodies[number - 1].end if number else 0
@@ -120,7 +119,7 @@ def _comments(draft: Draft, post: Post, top: Box) -> list[Post]:
     """The remarks under an answer, which are built more simply than it is."""
     found = []
     below = [box for box in draft.boxes[post.body.last + 1 : top.last + 1] if _is_comment(draft, box)]
-    for box in _outermost(below):
+    for box in outermost(below):
         parts = [part for part in box.element.select(_TEXTS) if part.tag == "span" or part in draft.box_of]
         least = _MOST * draft.prose(box.first, box.end) / 2
         texts = [part for part in parts[:_MAX_PARTS] if len(part.text.strip()) > least]
@@ -132,16 +131,8 @@ def _comments(draft: Draft, post: Post, top: Box) -> list[Post]:
 
 def _is_comment(draft: Draft, box: Box) -> bool:
     in_list = box.tag == "li" and box.parent is not None and _COMMENT_LIST.search(box.parent.names)
-    is_named = in_list or (_COMMENT.search(box.names) and box.element.find("a"))
+    is_named = in_list or (COMMENT.search(box.names) and box.element.find("a"))
     return bool(is_named) and draft.prose(box.first, box.end) > _LEAST_COMMENT
-
-
-def _outermost(boxes: Sequence[Box]) -> Iterator[Box]:
-    end = 0
-    for box in boxes:
-        if box.first >= end:
-            end = box.end
-            yield box
 
 
 def _within(body: Box, first: int, end: int) -> Iterator[Box]:

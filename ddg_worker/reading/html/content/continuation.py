@@ -1,0 +1,52 @@
+"""Where an article, a thread or a list goes on, if it is split into pages."""
+
+import re
+from itertools import islice
+
+from turbohtml import Element
+
+from ddg_worker.reading.html.content.draft import Draft
+
+# A blog's next post and a manual's next chapter are marked as "next" too, but have no page number.
+_NUMBERED = re.compile(
+    r"(?<![a-z])(?<!comment-)(?:page[ds]?|pagina|seite|pg|start|offset)(?:[-_/=]|%3D)?\d{1,6}(?![\w-])|[?&]p=\d\d?(?!\d)",
+    re.IGNORECASE,
+)
+_SUFFIX = re.compile(r"[-_/,]\d\d?(?:/|\.\w{3,5})?")
+_PAGER = re.compile(r"pagin|pager|page-?_?(?:nav|links|numbers)", re.IGNORECASE)
+_PAGER_SIGNS = ("agin", "ager", "ageNav", "agenav", "age-nav", "age-links", "age-numbers")
+_NEXT = re.compile(r"\W{0,3}(?:next|weiter|nächste|suivant|siguiente|下一页|下一頁|次へ|次のページ|다음)|[›>»→]$", re.I)
+_NEXT_PAGE = re.compile(r"next page|nächste seite|page suivante|下一页|下一頁|次のページ", re.IGNORECASE)
+_REACH = 12
+_MAX_LINKS = 40
+
+
+def next_page(draft: Draft) -> str:
+    here = draft.page.base_url.partition("#")[0]
+    for link in [*draft.page.tree.select("[rel~=next][href]")[:_MAX_LINKS], *_pager_links(draft)]:
+        address = draft.address(link.attr("href") or "")
+        if address and address.partition("#")[0] != here and _is_page_of(address, here, link):
+            return address
+    return ""
+
+
+def _is_page_of(address: str, here: str, link: Element) -> bool:
+    stem = re.sub(r"(?:[-_/,]\d\d?)?(?:/|\.\w{3,5})?$", "", here[-200:])
+    rest = address.partition(stem)[2] if stem else ""
+    return bool(_NUMBERED.search(address) or _SUFFIX.fullmatch(rest) or _NEXT_PAGE.match(link.text.strip()))
+
+
+def _pager_links(draft: Draft) -> list[Element]:
+    """The links to the next page in a row of page numbers that stands by the kept text."""
+    if not any(sign in draft.names for sign in _PAGER_SIGNS):
+        return []
+    for box in draft.boxes:
+        is_near = _PAGER.search(box.names) and draft.kept.find(1, max(0, box.first - _REACH), box.end) >= 0
+        if is_near and box.end - box.first <= _MAX_LINKS and "omment" not in box.names:
+            links = {link.text.strip(): link for link in islice(box.element.iter_elements(("a",)), _MAX_LINKS)}
+            numbers = [text for text in islice(box.element.stripped_strings, _MAX_LINKS) if text.isdecimal()]
+            current = next((text for text in numbers if text not in links), "")[:6]
+            following = str(int(current) + 1) if current else None
+            if found := [link for text, link in links.items() if text == following or _NEXT.match(text)]:
+                return found
+    return []

@@ -1,0 +1,65 @@
+"""An article's headline, standfirst, date and byline, where the reply's header does not have them."""
+
+import re
+
+from ddg_worker.reading.html.blocks import Block
+from ddg_worker.reading.html.content.draft import Draft
+from ddg_worker.reading.html.content.wording import MAX_LINE, date_in
+
+_STANDFIRST = re.compile(
+    r"standfirst|sub-?_?(?:title|head)|summary|\blead|lede|\bde[c]?k\b|intro|chap[oe]|excerpt|abstract|vorspann"
+    r"|teaser|perex|entradilla|description",
+    re.IGNORECASE,
+)
+_BYLINE = re.compile(r"byline|author|autor", re.IGNORECASE)
+_CAPTION = re.compile(r"caption|credit|figure|image|photo", re.IGNORECASE)
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+# In blocks from the headline.
+_TEXT_REACH = 40
+_ABOVE, _BELOW = 2, 10
+_LEAST_STANDFIRST, _MAX_STANDFIRST = 40, 700
+_OPENING = 40
+
+
+def keep_masthead(draft: Draft) -> None:
+    headline = draft.headline
+    if headline is None or draft.kind == "thread" or draft.kept.find(1, headline, headline + _TEXT_REACH) < 0:
+        return
+    blocks, about = draft.blocks, draft.page.metadata
+    if _letters(blocks[headline].text) not in _letters(about.title) and not _is_site_name(blocks[headline]):
+        draft.keep(headline, headline + 1)
+    below = [place for place in range(headline + 1, min(headline + _TEXT_REACH, len(blocks))) if blocks[place].size]
+    standfirst = next((place for place in below[:_BELOW] if _is_standfirst(draft, place, below[0])), None)
+    if standfirst is not None:
+        draft.keep(standfirst, standfirst + 1)
+    near = [*below[:_BELOW], *range(max(0, headline - _ABOVE), headline)]
+    lines = [place for place in near if blocks[place].size <= MAX_LINE]
+    if not about.published:
+        _keep_first(draft, [place for place in lines if _YEAR.search(date_in(blocks[place].text))])
+    if not about.author:
+        _keep_first(draft, [place for place in lines if _BYLINE.search(blocks[place].box.names + blocks[place].lead)])
+
+
+def _keep_first(draft: Draft, places: list[int]) -> None:
+    if places:
+        draft.keep(places[0], places[0] + 1)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text[:300].lower()))
+
+
+def _is_site_name(block: Block) -> bool:
+    return block.linked == block.size and block.box.element.closest("article, main") is None
+
+
+def _is_standfirst(draft: Draft, place: int, first: int) -> bool:
+    block = draft.blocks[place]
+    if not _LEAST_STANDFIRST <= block.size <= _MAX_STANDFIRST or block.linked * 2 > block.size:
+        return False
+    names = f"{block.box.tag} {block.box.names} {block.box.parent.names if block.box.parent else ''} {block.lead}"
+    if _CAPTION.search(names) or _BYLINE.search(names):
+        return False
+    described = draft.page.declared.meta.get("og:description") or draft.page.declared.meta.get("description", "")
+    is_described = block.text[:_OPENING] in described
+    return is_described or bool(_STANDFIRST.search(names)) or (place == first and not date_in(block.text))

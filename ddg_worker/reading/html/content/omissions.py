@@ -1,0 +1,122 @@
+"""Notes that say what a reply lacks, so that nobody takes a part for the whole."""
+
+import re
+from collections.abc import Iterator
+from itertools import compress
+
+from turbohtml import Element
+
+from ddg_worker.reading.html.content.continuation import next_page
+from ddg_worker.reading.html.content.draft import Draft, outwards
+from ddg_worker.reading.html.content.repeats import COMMENT, outermost
+
+_NOTABLE_SHARE = 0.1
+_LEAST_COMMENTS = 60
+
+_WALL_WORDS = (
+    *("subscri", "to continue", "to read", "keep reading", "member", "abonn", "weiterlesen", "suscri", "abbona"),
+    *("assinante", "阅读", "閱讀", "会員", "有料", "유료", "подписч"),
+)
+_WALL = re.compile(
+    r"(?:subscribe|subscription|sign (?:in|up)|log ?in|register|account|member|upgrade).{0,60} to "
+    r"(?:(?:continue|keep) reading|(?:read|unlock|access) (?:the (?:full|rest|whole|entire)|this (?:article|story|post)|on\b))"
+    r"|to (?:continue|keep) reading.{0,60}(?:subscri|sign|log ?in|register)|keep reading with a"
+    r"|(?:article|story|post|content) is (?:only |exclusively )?(?:available |reserved |exclusive )?(?:for|to) "
+    r"(?:our |paid |paying |premium ){0,2}(?:subscribers|members)|member-only story"
+    r"|réservée? (?:à nos|aux) abonnés|abonnez-vous pour lire|weiterlesen mit|(?:abo|anmelden).{0,40}weiter(?:zu)?lesen"
+    r"|(?:exclusivo|solo|sólo) para (?:suscriptores|assinantes)|suscríbete para (?:seguir|continuar)"
+    r"|riservato agli abbonati|(?:订阅|付费|登录|訂閱).{0,6}(?:继续|繼續|全文)(?:阅读|閱讀)?|有料(?:会員|記事)|会員限定"
+    r"|유료 ?(?:회원|기사)|только подписчикам"
+)
+_WALL_NAME = re.compile(r"pay-?_?wall|regwall", re.IGNORECASE)
+_MAX_NOTICE = 400
+# With more text than this, an article was probably sent whole, whatever its page says.
+_MAX_TEASER, _MAX_SILENT_TEASER = 6000, 1200
+
+_NOT_SUBSTANCE = re.compile(
+    r"(?<![a-z])ads?(?![a-z])|adserv|advert|doubleclick|googlesyn|tagmanager|captcha|consent|banner|track|pixel|share"
+    r"|/plugins/|widgets?[./]|comment|newsletter|subscri|login|sidebar|cookie",
+    re.IGNORECASE,
+)
+_LITTLE_TEXT = 1000
+_LEAST_FRAME, _TALL_FRAME = 150, 800
+_MAX_FRAMES = 20
+
+
+def notes(draft: Draft) -> Iterator[str]:
+    if _is_cut_short(draft):
+        yield "A paywall or sign-in seems to cut this page short, so this may be only its opening"
+    if address := next_page(draft):
+        yield f"This continues on another page: {address}"
+    if address := _frame(draft):
+        yield f"Part of this page is in a frame, which is not included: {address}"
+    if draft.is_whole:
+        return
+    if not draft.has_noted_comments and _has_comments(draft):
+        yield "The page also has comments by readers; read with view=full"
+    if (share := _share_left_out(draft)) >= _NOTABLE_SHARE:
+        yield f"About {min(95, 5 * round(20 * share))}% of the page's text, navigation aside, is left out; view=full has it"
+
+
+def _share_left_out(draft: Draft) -> float:
+    count = len(draft.blocks)
+    prose = [block.size - block.linked for block in draft.blocks]
+    for box in outermost([box for box in draft.boxes if box.tag in ("nav", "button")]):
+        prose[box.first : box.end] = [0] * (box.end - box.first)
+    left_out = sum(prose) - sum(compress(prose, draft.kept))
+    return left_out / (left_out + draft.kept_size(0, count) or 1)
+
+
+def _has_comments(draft: Draft) -> bool:
+    if "omment" not in draft.names or draft.kind == "thread":
+        return False
+    boxes = outermost([box for box in draft.boxes if "omment" in box.names and COMMENT.search(box.names)])
+    unread = [box for box in boxes if not any(draft.kept[box.first : box.end]) and not box.element.find("textarea")]
+    return sum([draft.prose(box.first, box.end) for box in unread]) > _LEAST_COMMENTS
+
+
+def _is_cut_short(draft: Draft) -> bool:
+    size = _content_size(draft)
+    if size > _MAX_TEASER or draft.kind in ("thread", "product", "list"):
+        return False
+    lines = [block.text for block in draft.blocks[draft.headline or 0 :] if block.size < _MAX_NOTICE]
+    text = "\n".join(lines).lower()
+    if any(word in text for word in _WALL_WORDS):
+        for place, block in enumerate(draft.blocks[draft.headline or 0 :], draft.headline or 0):
+            if block.size < _MAX_NOTICE and _WALL.search(block.text.lower()) and not _is_aside(block.box.element):
+                draft.keep(place, place + 1)
+                return True
+    if size > _MAX_SILENT_TEASER:
+        return False
+    free = [str(item.get("isAccessibleForFree")).lower() for item in draft.page.declared.json_ld]
+    walls = [box for box in draft.boxes if box.tag != "body" and _WALL_NAME.search(box.names)]
+    return "false" in free or any(0 < draft.size(box.first, box.end) > draft.kept_size(box.first, box.end) for box in walls)
+
+
+def _content_size(draft: Draft) -> int:
+    count = len(draft.blocks)
+    return draft.prose(draft.headline or 0, count) if draft.is_whole else draft.kept_size(0, count)
+
+
+def _is_aside(element: Element) -> bool:
+    return element.closest("nav, body > footer, body > header") is not None
+
+
+def _frame(draft: Draft) -> str:
+    """A frame amid the content, if it is tall or there is little else."""
+    hidden = set(draft.page.layout.hidden)
+    for frame in draft.page.frames[:_MAX_FRAMES]:
+        source = frame.attr("src") or frame.attr("data-src") or ""
+        sizes = [(frame.attr(name) or "")[:6].removesuffix("px") for name in ("width", "height")]
+        width, height = (int(size) if size.isdecimal() else _LEAST_FRAME for size in sizes)
+        is_large = height >= _TALL_FRAME or _content_size(draft) < _LITTLE_TEXT
+        if not is_large or min(width, height) < _LEAST_FRAME or frame.closest("aside, footer, nav, header"):
+            continue
+        box = draft.box_around(frame)
+        names = " ".join([around.names for around in outwards(box) if around.end - around.first < 3])
+        is_shown = hidden.isdisjoint([frame, *frame.ancestors])
+        is_amid = draft.kept.find(1, max(0, box.first - 3), box.end + 3) >= 0
+        if is_shown and is_amid and not _NOT_SUBSTANCE.search(f"{source[:200]} {frame.attr('id')} {names}"):
+            if address := draft.address(source):
+                return address
+    return ""

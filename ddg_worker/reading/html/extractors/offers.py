@@ -1,0 +1,54 @@
+"""Finds a page's prices, and the cards in which it lists things for sale."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import islice
+
+from ddg_worker.reading.html.blocks import Box
+from ddg_worker.reading.html.content.draft import Draft, outwards
+from ddg_worker.reading.html.content.repeats import build, outermost
+from ddg_worker.reading.html.content.wording import MAX_LINE, PRICE
+
+PRICE_NAME = re.compile(r"pri[cx]|preis|prezz|pre[cç]i?o|prijs|cena", re.IGNORECASE)
+_DIGIT = re.compile(r"[1-9]")
+_MAX_BARE_PRICE = 50
+_MAX_CARD = 1500
+_CARD_DEPTH = 12
+_LEAST_CARDS = 3
+
+
+def prices(draft: Draft) -> list[int]:
+    """The short blocks with an amount of money, or with a number in a box that is named for one."""
+    found = []
+    for place, block in enumerate(draft.blocks):
+        if block.size <= MAX_LINE and _DIGIT.search(block.text):
+            parent = block.box.parent
+            names = f"{block.box.names} {block.lead} {parent.names if parent else ''}"
+            if PRICE.search(block.text) or (block.size <= _MAX_BARE_PRICE and PRICE_NAME.search(names)):
+                found.append(place)
+    return found
+
+
+def cards(draft: Draft, priced: Sequence[int], title: int | None) -> list[Box]:
+    """Boxes that are built alike, each with a price and a link to elsewhere, in order and not overlapping."""
+    alike: defaultdict[tuple[str, str], dict[Box, None]] = defaultdict(dict)
+    for place in priced:
+        for box in islice(outwards(draft.blocks[place].box), _CARD_DEPTH):
+            has_title = title is not None and box.first <= title < box.end
+            if box.parent is None or has_title or draft.size(box.first, box.end) > _MAX_CARD:
+                break
+            alike[build(box), build(box.parent)][box] = None
+    found = []
+    for boxes in alike.values():
+        draft.check()
+        linked = [box for box in boxes if _leads_away(draft, box)] if len(boxes) > 1 else []
+        if len(linked) >= _LEAST_CARDS or (len(linked) > 1 and all(box.element.find("img") for box in linked)):
+            found += linked
+    return list(outermost(sorted(found, key=lambda box: box.index)))
+
+
+def _leads_away(draft: Draft, box: Box) -> bool:
+    has_name = any(block.size and not PRICE.match(block.text) for block in draft.blocks[box.first : box.end])
+    link = box.element.select_one("a[href]:not([href^='#'], [href^=javascript])") or box.element.closest("a[href]")
+    return has_name and link is not None and draft.size(box.first, box.end) > 15
