@@ -58,7 +58,9 @@ def parse(body: bytes, content_type: str, url: str, check: Callable[[], None], *
     layers = full and any(script.attr("src") for script in found["script"])
     layout = _visible_layout(root, Visibility(root, found["style"], layers=layers), full, check)
     base_url = _base_url(found["base"], url)
-    return Page(tree, layout, data_tables(layout, check), found["meta"], declared, about, base_url, found["iframe"])
+    return Page(
+        tree, layout, data_tables(layout, check), found["meta"], declared, about, base_url, found["iframe"]
+    )
 
 
 def _visible_layout(root: Element, visibility: Visibility, full: bool, check: Callable[[], None]) -> Layout:

@@ -46,7 +46,11 @@ def _is_pair(draft: Draft, box: Box) -> bool:
     label, value = draft.blocks[box.first : box.end]
     if not (0 < label.size <= _MAX_LABEL and 0 < value.size <= _MAX_VALUE) or label.linked:
         return False
-    return label.text.endswith(_COLONS) or label.box.tag == "dt" or bool(_LABEL_NAME.search(label.box.names + label.lead))
+    return (
+        label.text.endswith(_COLONS)
+        or label.box.tag == "dt"
+        or bool(_LABEL_NAME.search(label.box.names + label.lead))
+    )
 
 
 def _keep_term(draft: Draft, edge: int) -> None:
@@ -67,7 +71,9 @@ def _children(draft: Draft, parent: Box) -> Iterator[Box]:
 def join_pairs(draft: Draft) -> None:
     """A label and its short value go on one line, so that no window or passage can part them."""
     blocks = draft.blocks
-    for place in [place for place, block in enumerate(blocks) if block.size <= _MAX_LABEL and block.text[-1:] in _COLONS]:
+    for place in [
+        place for place, block in enumerate(blocks) if block.size <= _MAX_LABEL and block.text[-1:] in _COLONS
+    ]:
         pair = _pair_at(draft, place)
         if not pair or pair.first != place or not all(draft.kept[place : place + 2]):
             continue

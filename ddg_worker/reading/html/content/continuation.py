@@ -12,10 +12,13 @@ _NUMBERED = re.compile(
     r"(?<![a-z])(?<!comment-)(?:page[ds]?|pagina|seite|pg|start|offset)(?:[-_/=]|%3D)?\d{1,6}(?![\w-])|[?&]p=\d\d?(?!\d)",
     re.IGNORECASE,
 )
-_SUFFIX = re.compile(r"[-_/,]\d\d?(?:/|\.\w{3,5})?")
+_ENDING = re.compile(r"(?:[-_/,](?:page[-/]?|p)?\d\d?)?(?:/|\.\w{3,5})?$")
+_SUFFIX = re.compile(r"[-_/,]p?\d\d?(?:/|\.\w{3,5})?")
 _PAGER = re.compile(r"pagin|pager|page-?_?(?:nav|links|numbers)", re.IGNORECASE)
 _PAGER_SIGNS = ("agin", "ager", "ageNav", "agenav", "age-nav", "age-links", "age-numbers")
-_NEXT = re.compile(r"\W{0,3}(?:next|weiter|nächste|suivant|siguiente|下一页|下一頁|次へ|次のページ|다음)|[›>»→]$", re.I)
+_NEXT = re.compile(
+    r"\W{0,3}(?:next|weiter|nächste|suivant|siguiente|下一页|下一頁|次へ|次のページ|다음)|[›>»→]$", re.I
+)
 _NEXT_PAGE = re.compile(r"next page|nächste seite|page suivante|下一页|下一頁|次のページ", re.IGNORECASE)
 _REACH = 12
 _MAX_LINKS = 40
@@ -25,15 +28,26 @@ def next_page(draft: Draft) -> str:
     here = draft.page.base_url.partition("#")[0]
     for link in [*draft.page.tree.select("[rel~=next][href]")[:_MAX_LINKS], *_pager_links(draft)]:
         address = draft.address(link.attr("href") or "")
-        if address and address.partition("#")[0] != here and _is_page_of(address, here, link):
+        if address and address.partition("#")[0] != here and _is_next_page(draft, link, address):
             return address
     return ""
 
 
-def _is_page_of(address: str, here: str, link: Element) -> bool:
-    stem = re.sub(r"(?:[-_/,]\d\d?)?(?:/|\.\w{3,5})?$", "", here[-200:])
-    rest = address.partition(stem)[2] if stem else ""
-    return bool(_NUMBERED.search(address) or _SUFFIX.fullmatch(rest) or _NEXT_PAGE.match(link.text.strip()))
+def _is_next_page(draft: Draft, link: Element, address: str) -> bool:
+    """The lists of other stories beside an article have pages too, at addresses unlike its own."""
+    for own in (draft.page.base_url, draft.page.declared.meta.get("og:url", "")):
+        path = own.partition("//")[2].partition("/")[2].partition("?")[0].partition("#")[0]
+        stem = _ENDING.sub("", path[-200:])
+        if (
+            stem
+            and stem in address
+            and (_NUMBERED.search(address) or _SUFFIX.fullmatch(address.partition(stem)[2]))
+        ):
+            return True
+    is_own = (
+        link.tag == "link" or draft.kind in ("thread", "list") or link.closest("article:has(h1)") is not None
+    )
+    return bool((is_own and _NUMBERED.search(address)) or _NEXT_PAGE.match(link.text.strip()))
 
 
 def _pager_links(draft: Draft) -> list[Element]:
@@ -43,7 +57,9 @@ def _pager_links(draft: Draft) -> list[Element]:
     for box in draft.boxes:
         is_near = _PAGER.search(box.names) and draft.kept.find(1, max(0, box.first - _REACH), box.end) >= 0
         if is_near and box.end - box.first <= _MAX_LINKS and "omment" not in box.names:
-            links = {link.text.strip(): link for link in islice(box.element.iter_elements(("a",)), _MAX_LINKS)}
+            links = {
+                link.text.strip(): link for link in islice(box.element.iter_elements(("a",)), _MAX_LINKS)
+            }
             numbers = [text for text in islice(box.element.stripped_strings, _MAX_LINKS) if text.isdecimal()]
             current = next((text for text in numbers if text not in links), "")[:6]
             following = str(int(current) + 1) if current else None

@@ -59,7 +59,9 @@ def guess(page: Page, model: Model, check: Callable[[], None]) -> Draft:
     odds = model.forest.log_odds([columns[name] for name in model.columns], check)
     kept = _choose(units, regions, scores, odds)
     check()
-    return Draft(page, check, _by_block(units, kept, len(page.layout.blocks)), scores.kinds, _series(units, regions))
+    return Draft(
+        page, check, _by_block(units, kept, len(page.layout.blocks)), scores.kinds, _series(units, regions)
+    )
 
 
 def _choose(units: Units, regions: Regions, scores: Scores, odds: Sequence[float]) -> list[bool]:

@@ -28,16 +28,20 @@ def keep_masthead(draft: Draft) -> None:
     blocks, about = draft.blocks, draft.page.metadata
     if _letters(blocks[headline].text) not in _letters(about.title) and not _is_site_name(blocks[headline]):
         draft.keep(headline, headline + 1)
-    below = [place for place in range(headline + 1, min(headline + _TEXT_REACH, len(blocks))) if blocks[place].size]
+    below = [
+        place for place in range(headline + 1, min(headline + _TEXT_REACH, len(blocks))) if blocks[place].size
+    ]
     standfirst = next((place for place in below[:_BELOW] if _is_standfirst(draft, place, below[0])), None)
-    if standfirst is not None:
+    if standfirst is not None and _letters(blocks[standfirst].text) not in _letters(about.description):
         draft.keep(standfirst, standfirst + 1)
     near = [*below[:_BELOW], *range(max(0, headline - _ABOVE), headline)]
     lines = [place for place in near if blocks[place].size <= MAX_LINE]
     if not about.published:
         _keep_first(draft, [place for place in lines if _YEAR.search(date_in(blocks[place].text))])
     if not about.author:
-        _keep_first(draft, [place for place in lines if _BYLINE.search(blocks[place].box.names + blocks[place].lead)])
+        _keep_first(
+            draft, [place for place in lines if _BYLINE.search(blocks[place].box.names + blocks[place].lead)]
+        )
 
 
 def _keep_first(draft: Draft, places: list[int]) -> None:
@@ -46,7 +50,7 @@ def _keep_first(draft: Draft, places: list[int]) -> None:
 
 
 def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text[:300].lower()))
+    return "".join(filter(str.isalnum, text[: 2 * _MAX_STANDFIRST].lower()))
 
 
 def _is_site_name(block: Block) -> bool:
@@ -57,9 +61,13 @@ def _is_standfirst(draft: Draft, place: int, first: int) -> bool:
     block = draft.blocks[place]
     if not _LEAST_STANDFIRST <= block.size <= _MAX_STANDFIRST or block.linked * 2 > block.size:
         return False
-    names = f"{block.box.tag} {block.box.names} {block.box.parent.names if block.box.parent else ''} {block.lead}"
+    names = (
+        f"{block.box.tag} {block.box.names} {block.box.parent.names if block.box.parent else ''} {block.lead}"
+    )
     if _CAPTION.search(names) or _BYLINE.search(names):
         return False
-    described = draft.page.declared.meta.get("og:description") or draft.page.declared.meta.get("description", "")
+    described = draft.page.declared.meta.get("og:description") or draft.page.declared.meta.get(
+        "description", ""
+    )
     is_described = block.text[:_OPENING] in described
     return is_described or bool(_STANDFIRST.search(names)) or (place == first and not date_in(block.text))

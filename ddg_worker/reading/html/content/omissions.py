@@ -14,19 +14,30 @@ _NOTABLE_SHARE = 0.1
 _LEAST_COMMENTS = 60
 
 _WALL_WORDS = (
-    *("subscri", "to continue", "to read", "keep reading", "member", "abonn", "weiterlesen", "suscri", "abbona"),
+    *(
+        "subscri",
+        "to continue",
+        "to read",
+        "keep reading",
+        "member",
+        "abonn",
+        "weiterlesen",
+        "suscri",
+        "abbona",
+    ),
     *("assinante", "阅读", "閱讀", "会員", "有料", "유료", "подписч"),
 )
 _WALL = re.compile(
     r"(?:subscribe|subscription|sign (?:in|up)|log ?in|register|account|member|upgrade).{0,60} to "
-    r"(?:(?:continue|keep) reading|(?:read|unlock|access) (?:the (?:full|rest|whole|entire)|this (?:article|story|post)|on\b))"
+    r"(?:(?:continue|keep) reading|(?:read|unlock|access) "
+    r"(?:the (?:full|rest|whole|entire)|this (?:article|story|post)|on\b))"
     r"|to (?:continue|keep) reading.{0,60}(?:subscri|sign|log ?in|register)|keep reading with a"
-    r"|(?:article|story|post|content) is (?:only |exclusively )?(?:available |reserved |exclusive )?(?:for|to) "
-    r"(?:our |paid |paying |premium ){0,2}(?:subscribers|members)|member-only story"
-    r"|réservée? (?:à nos|aux) abonnés|abonnez-vous pour lire|weiterlesen mit|(?:abo|anmelden).{0,40}weiter(?:zu)?lesen"
+    r"|(?:article|story|post|content) is (?:only |exclusively )?(?:available |reserved |exclusive )?"
+    r"(?:only )?(?:for|to) (?:our |paid |paying |premium ){0,2}(?:subscribers|members)|member-only story"
+    r"|réservée? (?:à nos|aux) abonnés|abonnez-vous pour lire|riservato agli abbonati"
+    r"|weiterlesen mit|(?:abo|anmelden).{0,40}weiter(?:zu)?lesen|только подписчикам"
     r"|(?:exclusivo|solo|sólo) para (?:suscriptores|assinantes)|suscríbete para (?:seguir|continuar)"
-    r"|riservato agli abbonati|(?:订阅|付费|登录|訂閱).{0,6}(?:继续|繼續|全文)(?:阅读|閱讀)?|有料(?:会員|記事)|会員限定"
-    r"|유료 ?(?:회원|기사)|только подписчикам"
+    r"|(?:订阅|付费|登录|訂閱).{0,6}(?:继续|繼續|全文)|有料(?:会員|記事)|会員限定|유료 ?(?:회원|기사)"
 )
 _WALL_NAME = re.compile(r"pay-?_?wall|regwall", re.IGNORECASE)
 _MAX_NOTICE = 400
@@ -55,7 +66,8 @@ def notes(draft: Draft) -> Iterator[str]:
     if not draft.has_noted_comments and _has_comments(draft):
         yield "The page also has comments by readers; read with view=full"
     if (share := _share_left_out(draft)) >= _NOTABLE_SHARE:
-        yield f"About {min(95, 5 * round(20 * share))}% of the page's text, navigation aside, is left out; view=full has it"
+        percent = min(95, 5 * round(20 * share))
+        yield f"About {percent}% of the page's text, navigation aside, is left out; read it with view=full"
 
 
 def _share_left_out(draft: Draft) -> float:
@@ -71,7 +83,9 @@ def _has_comments(draft: Draft) -> bool:
     if "omment" not in draft.names or draft.kind == "thread":
         return False
     boxes = outermost([box for box in draft.boxes if "omment" in box.names and COMMENT.search(box.names)])
-    unread = [box for box in boxes if not any(draft.kept[box.first : box.end]) and not box.element.find("textarea")]
+    unread = [
+        box for box in boxes if not any(draft.kept[box.first : box.end]) and not box.element.find("textarea")
+    ]
     return sum([draft.prose(box.first, box.end) for box in unread]) > _LEAST_COMMENTS
 
 
@@ -83,14 +97,20 @@ def _is_cut_short(draft: Draft) -> bool:
     text = "\n".join(lines).lower()
     if any(word in text for word in _WALL_WORDS):
         for place, block in enumerate(draft.blocks[draft.headline or 0 :], draft.headline or 0):
-            if block.size < _MAX_NOTICE and _WALL.search(block.text.lower()) and not _is_aside(block.box.element):
+            if (
+                block.size < _MAX_NOTICE
+                and _WALL.search(block.text.lower())
+                and not _is_aside(block.box.element)
+            ):
                 draft.keep(place, place + 1)
                 return True
     if size > _MAX_SILENT_TEASER:
         return False
     free = [str(item.get("isAccessibleForFree")).lower() for item in draft.page.declared.json_ld]
     walls = [box for box in draft.boxes if box.tag != "body" and _WALL_NAME.search(box.names)]
-    return "false" in free or any(0 < draft.size(box.first, box.end) > draft.kept_size(box.first, box.end) for box in walls)
+    return "false" in free or any(
+        0 < draft.size(box.first, box.end) > draft.kept_size(box.first, box.end) for box in walls
+    )
 
 
 def _content_size(draft: Draft) -> int:
@@ -116,7 +136,7 @@ def _frame(draft: Draft) -> str:
         names = " ".join([around.names for around in outwards(box) if around.end - around.first < 3])
         is_shown = hidden.isdisjoint([frame, *frame.ancestors])
         is_amid = draft.kept.find(1, max(0, box.first - 3), box.end + 3) >= 0
-        if is_shown and is_amid and not _NOT_SUBSTANCE.search(f"{source[:200]} {frame.attr('id')} {names}"):
-            if address := draft.address(source):
-                return address
+        is_clutter = _NOT_SUBSTANCE.search(f"{source[:200]} {frame.attr('id')} {names}")
+        if is_shown and is_amid and not is_clutter and (address := draft.address(source)):
+            return address
     return ""

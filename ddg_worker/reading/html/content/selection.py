@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from ddg_worker.reading.html.content import companions, omissions
-from ddg_worker.reading.html.content.masthead import keep_masthead
 from ddg_worker.reading.html.content.draft import Draft
 from ddg_worker.reading.html.content.guess import guess
+from ddg_worker.reading.html.content.masthead import keep_masthead
 from ddg_worker.reading.html.content.model import Model, shipped
 from ddg_worker.reading.html.extractors.registry import EXTRACTORS
 from ddg_worker.reading.html.parsing import Page

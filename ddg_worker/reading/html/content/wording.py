@@ -18,8 +18,10 @@ _CLOCK = r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]m\b)?"
 _DATE = re.compile(
     r"\b(?:(?:19|20)\d\d ?[-/.年년] ?\d\d? ?[-/.月월] ?\d\d?[日일]?"
     r"|\d\d?(?P<mark>[-/.])\d\d?(?P=mark)(?:19|20)?\d\d(?![.\d])"
-    rf"|{_DAY}[ -](?:de )?{_MONTH}(?:,?[ -](?:de )?{_YEAR})?|{_MONTH}[ -](?:{_DAY}\b(?:,?[ -]{_YEAR})?|{_YEAR})"
-    r"|(?:\d{1,3} ?|an? )[a-z]{1,7}\.?(?:,? \d\d? [a-z]{3,7})? ago\b|(?:vor|il y a|hace) (?:\d{1,3}|eine[mr]) \w{3,9}"
+    rf"|{_DAY}[ -](?:de )?{_MONTH}(?:,?[ -](?:de )?{_YEAR})?"
+    rf"|{_MONTH}[ -](?:{_DAY}\b(?:,?[ -]{_YEAR})?|{_YEAR})"
+    r"|(?:\d{1,3} ?|an? )[a-z]{1,7}\.?(?:,? \d\d? [a-z]{3,7})? ago\b"
+    r"|(?:vor|il y a|hace) (?:\d{1,3}|eine[mr]) \w{3,9}"
     r"|\d{1,3} ?(?:分钟|小时|天|个月|年|分|時間|日|분|시간|일|년) ?[前전]|\d{1,3} \w{3,7} назад"
     rf"|(?:yesterday|today|gestern|heute|hier|\w{{3,6}}day)(?=,? (?:at |um |à )?{_CLOCK}))"
     rf"(?:,? (?:at |um |à |- |@ )?{_CLOCK})?",

@@ -49,9 +49,11 @@ def _keep_goods(draft: Draft, kept: int) -> None:
 def _complete(draft: Draft, series: Sequence[Box]) -> None:
     """A list that the model took for the page's content has no entry without a name, and none missing."""
     blocks, kept = draft.blocks, draft.kept
-    builds = {build(blocks[place].box) for box in series for place in range(box.first, box.end) if kept[place]}
+    builds = {
+        build(blocks[place].box) for box in series for place in range(box.first, box.end) if kept[place]
+    }
     # The sections of an article are built alike too, but have no dates or prices of their own.
-    facts = [[place for place in _edges(box) if _is_fact(blocks[place])] for box in series]
+    facts = [_facts(draft, box) for box in series]
     if sum(map(bool, facts)) * 2 <= len(series):
         return
     draft.kind = "list"
@@ -63,9 +65,12 @@ def _complete(draft: Draft, series: Sequence[Box]) -> None:
         _keep_name(draft, box, by_length=False)
 
 
-def _edges(box: Box) -> list[int]:
-    middle = min(box.end, box.first + _HEAD)
-    return [*range(box.first, middle), *range(max(middle, box.end - _FOOT), box.end)]
+def _facts(draft: Draft, entry: Box) -> list[int]:
+    """Each of its dates, prices and ratings once. Of two copies, one that is kept already."""
+    middle = min(entry.end, entry.first + _HEAD)
+    edges = [*range(entry.first, middle), *range(max(middle, entry.end - _FOOT), entry.end)]
+    places = sorted(reversed(edges), key=draft.kept.__getitem__)
+    return list({draft.blocks[place].text: place for place in places if _is_fact(draft.blocks[place])}.values())
 
 
 def _is_fact(block: Block) -> bool:
@@ -84,7 +89,9 @@ def _keep_name(draft: Draft, entry: Box, *, by_length: bool) -> None:
             return
     above = [place for place in head if place < heading and not _is_fact(blocks[place])]
     links = [place for place in above if blocks[place].linked * 2 > blocks[place].size]
-    named = [place for place in links or above if _TITLE_NAME.search(blocks[place].box.names + blocks[place].lead)]
+    named = [
+        place for place in links or above if _TITLE_NAME.search(blocks[place].box.names + blocks[place].lead)
+    ]
     if names := named or links or (above if heading == entry.end else []):
         name = max(names, key=lambda place: blocks[place].size)
         draft.keep(name, name + 1)

@@ -43,12 +43,16 @@ def cards(draft: Draft, priced: Sequence[int], title: int | None) -> list[Box]:
     for boxes in alike.values():
         draft.check()
         linked = [box for box in boxes if _leads_away(draft, box)] if len(boxes) > 1 else []
-        if len(linked) >= _LEAST_CARDS or (len(linked) > 1 and all(box.element.find("img") for box in linked)):
+        if len(linked) >= _LEAST_CARDS or (
+            len(linked) > 1 and all(box.element.find("img") for box in linked)
+        ):
             found += linked
     return list(outermost(sorted(found, key=lambda box: box.index)))
 
 
 def _leads_away(draft: Draft, box: Box) -> bool:
     has_name = any(block.size and not PRICE.match(block.text) for block in draft.blocks[box.first : box.end])
-    link = box.element.select_one("a[href]:not([href^='#'], [href^=javascript])") or box.element.closest("a[href]")
+    link = box.element.select_one("a[href]:not([href^='#'], [href^=javascript])") or box.element.closest(
+        "a[href]"
+    )
     return has_name and link is not None and draft.size(box.first, box.end) > 15

@@ -3,7 +3,16 @@
 from ddg_worker.reading.html.content.draft import Draft, outwards
 
 _PACKAGE_LABELS = frozenset(
-    {"license", "licence", "licenses", "version", "latest version", "latest release", "released", "last publish"}
+    {
+        "license",
+        "licence",
+        "licenses",
+        "version",
+        "latest version",
+        "latest release",
+        "released",
+        "last publish",
+    }
     | {"published", "last updated", "repository", "homepage", "maintainers", "owners", "author", "requires"}
     | {"dependencies", "downloads", "weekly downloads", "total downloads", "unpacked size", "install"}
     | {"project links", "required ruby version", "requires python"}

@@ -1,4 +1,4 @@
-"""A product's name, price, availability, rating and specifications, without the products advertised beside it."""
+"""A product's name, price, availability, rating and specifications, and not those advertised beside it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,17 +6,17 @@ from itertools import islice
 from typing import Any
 
 from ddg_worker.reading.characters import one_line
-from ddg_worker.reading.html.blocks import HEADINGS, Box
+from ddg_worker.reading.html.blocks import Box
 from ddg_worker.reading.html.content.draft import Draft, outwards
-from ddg_worker.reading.html.content.wording import MAX_LINE, PRICE
+from ddg_worker.reading.html.content.wording import MAX_LINE
 from ddg_worker.reading.html.declared import Item, listed
 from ddg_worker.reading.html.extractors import offers
 
 _TYPES = ("Product", "ProductGroup", "IndividualProduct", "Vehicle", "Car", "Book")
 _FACT = re.compile(
-    r"\b(?:in|out of) stock|sold out|(?:un)?availab|pre-?order|lieferbar|auf lager|verfügbar|ausverkauft|en stock"
-    r"|disponib|épuisé|agotado|voorraad|в наличии|在庫|有货|缺货|품절|\d ?(?:out of|of|von|sur|/) ?5\b"
-    r"|\d\)? (?:customer )?(?:reviews?|ratings?|stars?|bewertung|avis|opini)"
+    r"\b(?:in|out of) stock|sold out|(?:un)?availab|pre-?order|lieferbar|auf lager|verfügbar|ausverkauft"
+    r"|en stock|disponib|épuisé|agotado|voorraad|в наличии|在庫|有货|缺货|품절"
+    r"|\d ?(?:out of|of|von|sur|/) ?5\b|\d\)? (?:customer )?(?:reviews?|ratings?|stars?|bewertung|avis|opini)"
     r"|^(?:sku|model|brand|condition|isbn|ean|mpn|item|colou?r|size)\b.{0,12}[:#]",
     re.IGNORECASE,
 )
@@ -27,10 +27,14 @@ _SPECIFICATIONS = re.compile(
     re.IGNORECASE,
 )
 _NOT_A_PRICE = re.compile(r"shipping|delivery|versand|livraison|orders? (?:over|of)|/mo|per month", re.I)
+_WORD = re.compile(r"\w+")
 _AMOUNT = re.compile(r"\d{1,3}(?:[., '’]\d{3})+(?!\d)|\d{1,12}")
 # Log odds.
 _POSSIBLE = -4.5
 _LIKELY = -2.5
+_DOUBT = 3.0
+_FEW_CARDS = 5
+_MOST = 0.75
 # In blocks from the name.
 _REACH_ABOVE, _REACH_BELOW = 12, 70
 # Sizes.
@@ -43,11 +47,11 @@ _MAX_SPECIFICATIONS = 6000
 def extract(draft: Draft) -> None:
     if draft.is_whole or draft.kind:
         return
-    declared = draft.page.declared
-    products = declared.of_type(*_TYPES)
-    is_declared = len(products) in (1, 2) or "product" in declared.meta.get("og:type", "")
+    products = _own_products(draft)
+    is_declared = bool(products) or draft.page.declared.meta.get("og:type", "").endswith(("product", "item"))
     odds = draft.kinds["product"]
-    if not is_declared and odds < (_POSSIBLE if offers.PRICE_NAME.search(draft.names) else _LIKELY):
+    is_possible = odds > (_POSSIBLE if offers.PRICE_NAME.search(draft.names) else _LIKELY)
+    if not is_declared and not (is_possible and odds > draft.kinds["article"] - _DOUBT):
         return
     offer = next(_offers(draft, products), {}) if is_declared else {}
     amount = str(offer.get("price") or offer.get("lowPrice") or "")
@@ -59,17 +63,35 @@ def extract(draft: Draft) -> None:
     price = _price(draft, title, own, amount, is_declared)
     if price is None and not amount:
         return
-    draft.kind = "product"
-    for card in cards:
-        draft.drop(card.first, card.end)
-    _keep_specifications(draft, title or 0, in_cards)
+    # A category's page has a stray price too, and may declare itself a product. Its cards are its content.
+    is_category = len(cards) > _FEW_CARDS and draft.kinds["listing"] > odds - _DOUBT / 2
+    if (amount and price is not None) or (not is_category and (is_declared or odds > _LIKELY)):
+        draft.kind = "product"
+        for card in cards:
+            draft.drop(card.first, card.end)
+        _keep_specifications(draft, title or 0, in_cards)
     if title is not None:
         draft.keep(title, title + 1)
-    if price is None:
+    if price is not None:
+        _keep_offer(draft, price if title is None else title, price, own, in_cards)
+        _lift(draft, title, price)
+    else:
         _state(draft, title, offer, amount)
-        return
-    _keep_offer(draft, price if title is None else title, price, own, in_cards)
-    _lift(draft, title, price)
+
+
+def _own_products(draft: Draft) -> list[Item]:
+    """The declared products that the page is named after, and not those that it only lists."""
+    products = draft.page.declared.of_type(*_TYPES)
+    if not products:
+        return []
+    headline = "" if draft.headline is None else draft.blocks[draft.headline].text
+    title = set(_WORD.findall(f"{draft.page.metadata.title} {headline[:300]}".lower()))
+    names = [set(_WORD.findall(str(product.get("name", ""))[:300].lower())) for product in products]
+    return [
+        product
+        for product, name in zip(products, names, strict=True)
+        if len(name & title) >= _MOST * len(name) and (name or len(products) == 1)
+    ]
 
 
 def _offers(draft: Draft, products: Sequence[Item]) -> Iterator[dict[str, Any]]:
@@ -101,7 +123,11 @@ def _name(draft: Draft, products: Sequence[Item], priced: Sequence[int]) -> int 
         return headline
     title = f"{draft.page.metadata.title} {products[0].get('name', '') if products else ''}"[:600].lower()
     near = {place for price in priced for place in range(max(0, price - _REACH_ABOVE), price)}
-    lines = [place for place in sorted(near) if draft.blocks[place].text.lower() in title and draft.prose(place, place + 1) > 3]
+    lines = [
+        place
+        for place in sorted(near)
+        if draft.blocks[place].text.lower() in title and draft.prose(place, place + 1) > 3
+    ]
     return max(lines, key=lambda place: draft.blocks[place].size, default=headline)
 
 
@@ -117,14 +143,21 @@ def _price(draft: Draft, title: int | None, own: Sequence[int], amount: str, is_
         return bool(offers.PRICE_NAME.search(f"{names} {blocks[place].lead}"))
 
     whole = _whole(amount)
-    if agreeing := [place for place in own if whole in map(_whole, _AMOUNT.findall(blocks[place].text)) and whole]:
+    if agreeing := [
+        place for place in own if whole in map(_whole, _AMOUNT.findall(blocks[place].text)) and whole
+    ]:
         return min(agreeing, key=distance)
     if title is None:
         return next((place for place in own if is_named(place)), None) if is_declared else None
     is_likely = is_declared or draft.kinds["product"] > max(_LIKELY, draft.kinds["article"] - 1)
     near = [place for place in own if -_REACH_ABOVE <= place - title <= _REACH_BELOW * (1 + 2 * is_likely)]
     ranked = [
-        (distance(place) + _REACH_BELOW * (not is_named(place)) + _REACH_BELOW * bool(_NOT_A_PRICE.search(blocks[place].text)), place)
+        (
+            distance(place)
+            + _REACH_BELOW * (not is_named(place))
+            + _REACH_BELOW * bool(_NOT_A_PRICE.search(blocks[place].text)),
+            place,
+        )
         for place in near
         if is_named(place) or (is_likely and distance(place) <= _REACH_BELOW)
     ]
@@ -142,10 +175,16 @@ def _keep_offer(draft: Draft, title: int, price: int, own: Sequence[int], in_car
     seen = {blocks[price].text}
     for place in sorted(region - in_cards):
         block = blocks[place]
-        if block.text in seen or block.size > MAX_LINE or (place < title - _REACH_ABOVE and place not in range(close.first, close.end)):
+        if (
+            block.text in seen
+            or block.size > MAX_LINE
+            or (place < title - _REACH_ABOVE and place not in range(close.first, close.end))
+        ):
             continue
         is_beside = close.first <= place < close.end and not block.linked and block.box.tag != "button"
-        is_fact = _FACT.search(block.text) or (not block.linked and _FACT_NAME.search(block.box.names + block.lead))
+        is_fact = _FACT.search(block.text) or (
+            not block.linked and _FACT_NAME.search(block.box.names + block.lead)
+        )
         if is_beside or is_fact or is_price(place):
             seen.add(block.text)
             draft.keep(place, place + 1)
@@ -172,7 +211,11 @@ def _keep_specifications(draft: Draft, title: int, in_cards: set[int]) -> None:
         if box.first > title and box.first >= end and (is_grid or _SPECIFICATIONS.search(box.names)):
             size = draft.size(box.first, box.end)
             is_plain = size <= _MAX_SPECIFICATIONS and draft.prose(box.first, box.end) * 4 > 3 * size
-            if is_plain and in_cards.isdisjoint(range(box.first, box.end)) and not box.element.closest("footer, nav"):
+            if (
+                is_plain
+                and in_cards.isdisjoint(range(box.first, box.end))
+                and not box.element.closest("footer, nav")
+            ):
                 draft.keep(box.first, end := box.end)
 
 

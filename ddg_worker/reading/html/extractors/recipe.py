@@ -13,7 +13,8 @@ from ddg_worker.reading.html.declared import listed
 _WORD = re.compile(r"[^\W\d_]{3,}|[^\x00-\u2fff]")
 _INGREDIENTS = re.compile(r"ingredi|zutaten", re.IGNORECASE)
 _FACT_NAME = re.compile(
-    r"nutri|n(?:ae|a)hrwert|(?:prep|cook|total)\w{0,7}[-_]?time|yield|servings|recipe[-_]{0,2}(?:meta|details|times?)\b",
+    r"nutri|n(?:ae|a)hrwert|(?:prep|cook|total)\w{0,7}[-_]?time|yield|servings"
+    r"|recipe[-_]{0,2}(?:meta|details|times?)\b",
     re.IGNORECASE,
 )
 _FACT = re.compile(
@@ -34,7 +35,10 @@ def extract(draft: Draft) -> None:
     recipes = draft.page.declared.of_type("Recipe")
     if recipes:
         recipe = recipes[0]
-        lists = (recipe.get("recipeIngredient") or recipe.get("ingredients"), recipe.get("recipeInstructions"))
+        lists = (
+            recipe.get("recipeIngredient") or recipe.get("ingredients"),
+            recipe.get("recipeInstructions"),
+        )
         found = [run for value in lists if (run := _where(draft, " ".join(_texts(value))))]
     elif "ngredient" in draft.names:
         found = []
@@ -68,7 +72,9 @@ def _where(draft: Draft, declared: str) -> range:
         own = _WORD.findall(block.text.lower())
         hits = sum(map(wanted.__contains__, own))
         # Of two copies, the one that is kept already wins.
-        gain = hits * (1.1 if draft.kept[place] else 1) - (len(own) - hits) * (0.5 if hits * 2 > len(own) else 1)
+        gain = hits * (1.1 if draft.kept[place] else 1) - (len(own) - hits) * (
+            0.5 if hits * 2 > len(own) else 1
+        )
         if total <= 0 and own:
             total, start = 0, place
         total += gain
@@ -78,7 +84,9 @@ def _where(draft: Draft, declared: str) -> range:
         return found
     # An amount has no words, and may have a box of its own.
     first, last = draft.blocks[found.start].box, draft.blocks[found.stop - 1].box
-    rows = [box.parent if box.parent and box.parent.end - box.parent.first <= 3 else box for box in (first, last)]
+    rows = [
+        box.parent if box.parent and box.parent.end - box.parent.first <= 3 else box for box in (first, last)
+    ]
     return range(max(rows[0].first, found.start - 2), min(rows[1].end, found.stop + 2))
 
 

@@ -10,4 +10,11 @@ from ddg_worker.reading.html.content.draft import Draft
 from ddg_worker.reading.html.extractors import entries, panels, paper, product, recipe
 from ddg_worker.reading.html.extractors.thread import extractor as thread
 
-EXTRACTORS: tuple[Callable[[Draft], None], ...] = (thread.extract, recipe.extract, product.extract, paper.extract, panels.extract, entries.extract,)
+EXTRACTORS: tuple[Callable[[Draft], None], ...] = (
+    thread.extract,
+    recipe.extract,
+    product.extract,
+    paper.extract,
+    panels.extract,
+    entries.extract,
+)

@@ -1,1 +1,1 @@
-"""Forums, questions and answers, issues and comment trees: every post, under a heading that says whose it is."""
+"""Forums, questions and answers, issues and comment trees: every post, under its author's name."""

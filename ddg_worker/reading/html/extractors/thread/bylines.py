@@ -14,10 +14,11 @@ from ddg_worker.reading.html.extractors.thread.post import Post, owner
 # From the surest sign of an author to the least sure.
 _AUTHORS = (
     "[itemprop~=author] [itemprop=name], a[itemprop~=author], a[rel=author], a.author, .fn, "
-    "[class*=username i], [class*=user-name], [class*=user_name], [class*=author-name], [class*=author_name], "
-    "[class*=authorName], [class*=nick]",
+    "[class*=username i], [class*=user-name], [class*=user_name], [class*=author-name], "
+    "[class*=author_name], [class*=authorName], [class*=nick]",
     "a:is([href*=profil i], [href*=member i], [href*=user i], [href*='/u/'], [href*='/~'], [href*='/@'], "
-    "[href*='/people/'], [href*=mitglied], [href*=author], [class*=user i], [class*=author i])",
+    "[href*='/people/'], [href*=mitglied], [href*=author], [class*=user i], [class*=author i])"
+    ":not([class*=mention])",
     "[class*=author i], [class*=poster i], [class*=autor], [class*=name i], cite",
     "[class*=user i], b, strong",
     "a",
@@ -35,11 +36,17 @@ _ACCEPTED_LINE = re.compile(
 )
 _EDITED = re.compile(r"\W{0,3}(?:last )?(?:edit|modifi|zuletzt|bearbeit)", re.IGNORECASE)
 _MEMBER_SINCE = re.compile(
-    r"join|regist|since|seit|anmeld|inscri|founded|edit|bearbeit|modifi|last (?:seen|visit|activ)|注册|가입", re.I
+    r"join|regist|since|seit|anmeld|inscri|founded|edit|bearbeit|modifi|last (?:seen|visit|activ)|注册|가입",
+    re.I,
 )
 _PROFILE = re.compile(r"profile|user-?(?:info|details|extras)|signature", re.IGNORECASE)
-_BEFORE_NAME = re.compile(r"(?:(?:posted|written|submitted|started) )?(?:by|von|par|por|from|author)\b:? ?", re.I)
-_NOT_A_NAME = re.compile(r"#?[\d.,: +-]*k?|.|.*:|re: .*|quote|reply|report|share(?: .*)?|permalink|profile|pm", re.I)
+_BEFORE_NAME = re.compile(
+    r"(?:(?:posted|written|submitted|started) )?(?:by|von|par|por|from|author)\b:? ?", re.I
+)
+_NOT_A_NAME = re.compile(
+    r"#?[\d.,: +-]*k?(?: \w+)?|.|.*:|re: .*|\(.*|https?:.*|quote|reply|report|share(?: .*)?|permalink|profile|pm",
+    re.IGNORECASE,
+)
 _VERB = re.compile(r"(?:posted|published|updated|asked|answered|wrote|date|sent)(?: on| at)?", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+−]?\d[\d.,]{0,9}[kK]?(?P<unit> \w{1,12})?")
 _ISO_DATE = re.compile(r"(?:19|20)\d\d-\d\d-\d\d")
@@ -107,7 +114,9 @@ def _name_in(element: Element) -> str:
 def _is_editor(draft: Draft, element: Element) -> bool:
     """Whether it is in a line or a small card that opens with "edited"."""
     boxes = islice(outwards(draft.box_around(element)), 2)
-    return any(0 < box.end - box.first <= _CARD and _EDITED.match(draft.blocks[box.first].text) for box in boxes)
+    return any(
+        0 < box.end - box.first <= _CARD and _EDITED.match(draft.blocks[box.first].text) for box in boxes
+    )
 
 
 def _plain_name(lines: Sequence[str]) -> str:

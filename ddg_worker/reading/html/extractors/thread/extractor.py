@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice, starmap
 
 from ddg_worker.reading.html.content.draft import Draft, outwards
 from ddg_worker.reading.html.content.wording import date_in
@@ -35,15 +36,31 @@ def extract(draft: Draft) -> None:
     is_declared = bool(draft.page.declared.of_type("DiscussionForumPosting", "QAPage"))
     is_forum = is_declared or odds > _SURE_FORUM
     may_be_forum = is_forum or odds > _POSSIBLE_FORUM or bool(_FORUM_PATH.search(draft.page.base_url))
-    for posts in structure.candidates(draft, may_be_forum):
+    for found in structure.candidates(draft, may_be_forum):
+        comments = _comments_among(found)
+        # An article may be built like the comments under it.
+        posts = comments if comments and not may_be_forum else found
         if _follow_article(draft, posts, is_forum):
-            if any(_COMMENTS.search(box.names) for box in outwards(posts[-1].body) if box.tag != "body"):
-                _leave_out(draft, posts)
+            if comments:
+                _leave_out(draft, comments)
             return
-        bylines.fill(draft, posts)
-        if _are_posts(draft, posts, is_forum):
-            show(draft, posts)
+        bylines.fill(draft, found)
+        if not is_forum and _are_teasers(draft, found):
             return
+        if _are_signed(found, may_be_forum):
+            show(draft, found)
+            return
+
+
+def _comments_among(posts: Sequence[Post]) -> list[Post]:
+    """Those that share the last one's section of comments, if it is in one."""
+    sections = [box for box in outwards(posts[-1].body) if _COMMENTS.search(box.names) and box.tag != "body"]
+    if not sections:
+        return []
+    inside = [post for post in posts if post.body.first >= sections[-1].first]
+    if len(inside) > 1:
+        return inside
+    return [post for post in posts if any(_COMMENTS.search(box.names) for box in islice(outwards(post.body), 4))]
 
 
 def _follow_article(draft: Draft, posts: Sequence[Post], is_forum: bool) -> bool:
@@ -56,15 +73,21 @@ def _follow_article(draft: Draft, posts: Sequence[Post], is_forum: bool) -> bool
     return above > _ARTICLE_SIZE and draft.kept_size(first, end) < _OUTWEIGH * above
 
 
-def _are_posts(draft: Draft, posts: Sequence[Post], is_forum: bool) -> bool:
-    """Teasers have authors and dates too, but each also has a title of its own."""
+def _are_signed(posts: Sequence[Post], may_be_forum: bool) -> bool:
     half = len(posts) / 2
     if len(posts) < 2 or sum([bool(post.author) for post in posts]) <= half:
         return False
     is_dated = sum([bool(post.date) for post in posts]) > half
-    is_titled = len({_title(draft, post) for post in posts} - {""}) > max(1, half)
     has_profiles = sum([post.has_profile for post in posts]) > half
-    return (is_forum and is_dated) or (not is_titled and (has_profiles or (is_dated and _take_turns(posts))))
+    return has_profiles or (is_dated and (may_be_forum or bool(_comments_among(posts))))
+
+
+def _are_teasers(draft: Draft, posts: Sequence[Post]) -> bool:
+    """Teasers and releases have authors and dates too, but each also has a title of its own."""
+    bodies = [(post.body.first, post.body.end) for post in posts]
+    if sum(starmap(draft.prose, bodies)) * 2 < sum(starmap(draft.size, bodies)):
+        return True
+    return len({_title(draft, post) for post in posts} - {""}) > max(1, len(posts) / 2)
 
 
 def _title(draft: Draft, post: Post) -> str:
@@ -74,12 +97,6 @@ def _title(draft: Draft, post: Post) -> str:
     lines = [block for block in draft.blocks[post.first : post.body.first] if block.size][:_OPENING_LINES]
     links = [block.text for block in lines if block.linked * 2 > block.size and not date_in(block.text)]
     return next((text for text in links if post.author not in text and not _COUNT.fullmatch(text)), "")
-
-
-def _take_turns(posts: Sequence[Post]) -> bool:
-    """What seems to be an author may be a label that every entry has, or a title that none shares."""
-    authors = {post.author for post in posts}
-    return len(authors) > 1 and sum([author.count(" ") > 1 for author in authors]) * 2 < len(authors)
 
 
 def _keep_extras(draft: Draft, selector: str) -> None:
@@ -100,5 +117,3 @@ def _leave_out(draft: Draft, posts: Sequence[Post]) -> None:
         draft.has_noted_comments = True
         count = "1 comment" if len(posts) == 1 else f"{len(posts):,} comments"
         draft.notes.append(f"The page also has {count} by readers; read with view=full")
-
-

@@ -51,7 +51,9 @@ _PLATFORMS = {
         extras=".gh-header-meta, .ajax-pagination-form, .js-resolvable-timeline-thread-container > summary",
         nests=True,
     ),
-    "Hacker News": Platform(" athing ", ".fatitem, .comtr", ".commtext, .toptext, .titleline", ".hnuser", ".age"),
+    "Hacker News": Platform(
+        " athing ", ".fatitem, .comtr", ".commtext, .toptext, .titleline", ".hnuser", ".age"
+    ),
     "Reddit's old pages": Platform(
         " commentarea ",
         ".thing.link, .thing.comment",
@@ -71,7 +73,9 @@ _PLATFORMS = {
     "XenForo 1": Platform(" messageText ", "li.message", ".messageText"),
     "phpBB": Platform(" postprofile", "div.post", ".postbody .content", ".author strong", "p.author"),
     "vBulletin": Platform(" postcontent ", "li.postcontainer, li.postbit", ".postcontent", date=".date"),
-    "Invision": Platform(" cPost_contentWrap", "article.cPost", "[data-role=commentContent]", ".cAuthorPane_author"),
+    "Invision": Platform(
+        " cPost_contentWrap", "article.cPost", "[data-role=commentContent]", ".cAuthorPane_author"
+    ),
     "Vanilla": Platform(" userContent", ".ItemDiscussion, .ItemComment", ".Message"),
     "WordPress": Platform(
         " comment-",

@@ -32,7 +32,11 @@ def show(draft: Draft, posts: Sequence[Post]) -> None:
         if not draft.is_whole:
             _trim(draft, post)
         rank = min(_TOP_RANK + post.depth, len(HEADINGS))
-        draft.add(post.first if title is None else max(post.first, title + 1), _heading(post, above[-1] if above else None), f"h{rank}")
+        draft.add(
+            post.first if title is None else max(post.first, title + 1),
+            _heading(post, above[-1] if above else None),
+            f"h{rank}",
+        )
         for box in draft.boxes[post.body.index : post.body.last + 1]:
             if box.tag in HEADINGS:
                 box.tag = f"h{min(max(HEADINGS[box.tag], rank) + 1, len(HEADINGS))}"
@@ -83,7 +87,9 @@ def _choose_around(draft: Draft, posts: Sequence[Post], title: int | None) -> No
     opening = [place for place in range(start, first) if draft.kept[place] and _is_prose(draft, place)]
     if opening:
         for place in range(start, first):
-            if place in draft.dates or _BYLINE.search(f"{draft.blocks[place].box.names} {draft.blocks[place].lead}"):
+            if place in draft.dates or _BYLINE.search(
+                f"{draft.blocks[place].box.names} {draft.blocks[place].lead}"
+            ):
                 draft.keep(place, place + 1)
     for place in [*range(start, start if opening else first), *range(end, around.end)]:
         block = draft.blocks[place]
@@ -117,12 +123,23 @@ def _trim(draft: Draft, post: Post) -> None:
         return
     place = post.body.first
     block, own = draft.blocks[place], one_line(post.text.text)
-    if own and block.text.startswith(own) and post.author in one_line(" ".join(b.text for b in draft.blocks[place : post.body.end]))[len(own) :]:
+    if (
+        own
+        and block.text.startswith(own)
+        and post.author in one_line(" ".join(b.text for b in draft.blocks[place : post.body.end]))[len(own) :]
+    ):
         lengths = accumulate([len("".join(part.split())) for part in block.parts])
         letters = len("".join(own.split()))
-        count = next((count for count, length in enumerate(lengths, 1) if length >= letters), len(block.parts))
+        count = next(
+            (count for count, length in enumerate(lengths, 1) if length >= letters), len(block.parts)
+        )
         draft.blocks[place] = replace(
-            block, text=own, size=weight(own), linked=0, parts=block.parts[:count], styles=block.styles[:count]
+            block,
+            text=own,
+            size=weight(own),
+            linked=0,
+            parts=block.parts[:count],
+            styles=block.styles[:count],
         )
         draft.drop(place + 1, post.body.end)
 
@@ -132,5 +149,7 @@ def titles_of(draft: Draft, post: Post) -> dict[int, str]:
     return {
         place: block.text
         for place, block in enumerate(draft.blocks[post.first : post.body.first], post.first)
-        if block.box.tag in HEADINGS and not (post.author and post.author in block.text) and place not in draft.dates
+        if block.box.tag in HEADINGS
+        and not (post.author and post.author in block.text)
+        and place not in draft.dates
     }

@@ -1,4 +1,4 @@
-"""Finds posts on any site: boxes of prose that are built alike, with a dated line between each and the next."""
+"""Finds posts on any site: boxes of prose that are built alike, with dated lines between them."""
 
 import re
 from bisect import bisect_left
@@ -7,13 +7,17 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from statistics import median_low
 
+from turbohtml import Element
+
 from ddg_worker.reading.html.blocks import HEADINGS, Box
 from ddg_worker.reading.html.content.draft import Draft, outwards
 from ddg_worker.reading.html.content.repeats import COMMENT, build, outermost
 from ddg_worker.reading.html.extractors.thread.post import Post
 
 _POST_NAME = re.compile(r"omment|essage|[rR]epl[yi]|nswer|msg|[tT]hread|[fF]orum|[tT]opic")
-_NOT_TEXT = re.compile(r"signature|\bsig\b|footer|profile|user-?(?:info|details)|sidebar|quote\b", re.IGNORECASE)
+_NOT_TEXT = re.compile(
+    r"signature|\bsig\b|footer|profile|user-?(?:info|details)|sidebar|quote\b", re.IGNORECASE
+)
 _REPLIES = re.compile(r"repl|child|nest|thread|sub|comments|indent", re.IGNORECASE)
 _COMMENT_LIST = re.compile(r"(?:comments|replies|comment[_-]?list)(?:[_-]list)?(?: |$)", re.IGNORECASE)
 _TEXTS = "[itemprop=text], [class*=copy], [class*=text], [class*=body], [class*=content]"
@@ -86,7 +90,9 @@ def _dated_gaps(draft: Draft, boxes: Sequence[Box]) -> int:
 
 def _innermost(draft: Draft, sizes: dict[str, int], alike: dict[str, list[Box]]) -> str:
     """Of the boxes that hold most of the prose, those that leave the dates outside, and then the smallest."""
-    dated = {key: size for key, size in sizes.items() if _dated_gaps(draft, alike[key]) * 2 > len(alike[key]) - 1}
+    dated = {
+        key: size for key, size in sizes.items() if _dated_gaps(draft, alike[key]) * 2 > len(alike[key]) - 1
+    }
     least = _MOST * max((dated or sizes).values())
     near = [key for key, size in (dated or sizes).items() if size >= least]
 
@@ -109,10 +115,15 @@ def _posts(draft: Draft, boxes: Sequence[Box]) -> list[Post]:
     # The first and last would otherwise take in the page around them.
     usual = median_low([len(chain) for chain in chains[1:]] or [1])
     tops = [chain[: usual + 1][-1] for chain in chains]
-    posts = [Post(body.element, body, [top.element], top.first, top.end) for body, top in zip(bodies, tops, strict=True)]
+    posts = [
+        Post(body.element, body, [top.element], top.first, top.end)
+        for body, top in zip(bodies, tops, strict=True)
+    ]
     _join_headers(draft, posts, tops)
     _set_depths(posts)
-    return [one for post, top in zip(posts, tops, strict=True) for one in (post, *_comments(draft, post, top))]
+    return [
+        one for post, top in zip(posts, tops, strict=True) for one in (post, *_comments(draft, post, top))
+    ]
 
 
 def _comments(draft: Draft, post: Post, top: Box) -> list[Post]:
@@ -152,7 +163,7 @@ def _join_headers(draft: Draft, posts: Sequence[Post], tops: Sequence[Box]) -> N
     end = 0
     for post, top in zip(posts, tops, strict=True):
         first = max(end, post.first - reach)
-        rows = {}
+        rows: dict[Element, None] = {}
         for block in draft.blocks[first : post.first]:
             *_, row = block.box, *_within(block.box, end, top.first)
             if row.end <= top.first:
@@ -162,7 +173,10 @@ def _join_headers(draft: Draft, posts: Sequence[Post], tops: Sequence[Box]) -> N
 
 def _set_depths(posts: Sequence[Post]) -> None:
     """A post is a reply if it lies deeper than the one before, inside a list or a box named for replies."""
-    levels = [sum(1 for box in outwards(post.body) if box.tag == "li" or _REPLIES.search(box.names)) for post in posts]
+    levels = [
+        sum(1 for box in outwards(post.body) if box.tag == "li" or _REPLIES.search(box.names))
+        for post in posts
+    ]
     # An opening post is often built differently from all the rest.
     levels[0] = max(levels[0], min(levels[1:], default=0))
     open_levels: list[int] = []
