@@ -69,8 +69,10 @@ def _facts(draft: Draft, entry: Box) -> list[int]:
     """Each of its dates, prices and ratings once. Of two copies, one that is kept already."""
     middle = min(entry.end, entry.first + _HEAD)
     edges = [*range(entry.first, middle), *range(max(middle, entry.end - _FOOT), entry.end)]
-    places = sorted(reversed(edges), key=draft.kept.__getitem__)
-    return list({draft.blocks[place].text: place for place in places if _is_fact(draft.blocks[place])}.values())
+    places = sorted(edges, key=lambda place: (draft.kept[place], -place))
+    return list(
+        {draft.blocks[place].text: place for place in places if _is_fact(draft.blocks[place])}.values()
+    )
 
 
 def _is_fact(block: Block) -> bool:

@@ -47,11 +47,13 @@ _MAX_SPECIFICATIONS = 6000
 def extract(draft: Draft) -> None:
     if draft.is_whole or draft.kind:
         return
-    products = _own_products(draft)
-    is_declared = bool(products) or draft.page.declared.meta.get("og:type", "").endswith(("product", "item"))
+    declared = draft.page.declared
+    everything = declared.of_type(*_TYPES)
+    named = _named_in_title(draft, everything)
+    products = named or (everything if len(everything) == 1 else [])
+    is_declared = bool(products) or declared.meta.get("og:type", "").endswith(("product", "item"))
     odds = draft.kinds["product"]
-    is_possible = odds > (_POSSIBLE if offers.PRICE_NAME.search(draft.names) else _LIKELY)
-    if not is_declared and not (is_possible and odds > draft.kinds["article"] - _DOUBT):
+    if not is_declared and odds < (_POSSIBLE if offers.PRICE_NAME.search(draft.names) else _LIKELY):
         return
     offer = next(_offers(draft, products), {}) if is_declared else {}
     amount = str(offer.get("price") or offer.get("lowPrice") or "")
@@ -61,11 +63,12 @@ def extract(draft: Draft) -> None:
     in_cards = {place for card in cards for place in range(card.first, card.end)}
     own = [place for place in priced if place not in in_cards]
     price = _price(draft, title, own, amount, is_declared)
-    if price is None and not amount:
+    if price is None and not (amount and (named or not everything)):
         return
     # A category's page has a stray price too, and may declare itself a product. Its cards are its content.
     is_category = len(cards) > _FEW_CARDS and draft.kinds["listing"] > odds - _DOUBT / 2
-    if (amount and price is not None) or (not is_category and (is_declared or odds > _LIKELY)):
+    is_likely = is_declared or odds > max(_LIKELY, draft.kinds["article"] - _DOUBT)
+    if (named and amount and price is not None) or (is_likely and not is_category):
         draft.kind = "product"
         for card in cards:
             draft.drop(card.first, card.end)
@@ -79,9 +82,8 @@ def extract(draft: Draft) -> None:
         _state(draft, title, offer, amount)
 
 
-def _own_products(draft: Draft) -> list[Item]:
+def _named_in_title(draft: Draft, products: Sequence[Item]) -> list[Item]:
     """The declared products that the page is named after, and not those that it only lists."""
-    products = draft.page.declared.of_type(*_TYPES)
     if not products:
         return []
     headline = "" if draft.headline is None else draft.blocks[draft.headline].text

@@ -18,8 +18,8 @@ _FACT_NAME = re.compile(
     re.IGNORECASE,
 )
 _FACT = re.compile(
-    r"(?:(?:prep|cook|total|active|rest|bak)\w{0,7} time|prep|cook|total|servings|serves|yields?|makes|calories"
-    r"|\w{3,12}zeit|portionen|temps de \w{3,12}|préparation|cuisson)\b:?(?P<value> ?\d)?",
+    r"(?:(?:prep|cook|total|active|rest|bak)\w{0,7} time|prep|cook|total|servings|serves|yields?|makes"
+    r"|calories|\w{3,12}zeit|portionen|temps de \w{3,12}|préparation|cuisson)\b:?(?P<value> ?\d)?",
     re.IGNORECASE,
 )
 _MAX_FACTS = 1200

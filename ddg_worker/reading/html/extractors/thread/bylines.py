@@ -44,7 +44,8 @@ _BEFORE_NAME = re.compile(
     r"(?:(?:posted|written|submitted|started) )?(?:by|von|par|por|from|author)\b:? ?", re.I
 )
 _NOT_A_NAME = re.compile(
-    r"#?[\d.,: +-]*k?(?: \w+)?|.|.*:|re: .*|\(.*|https?:.*|quote|reply|report|share(?: .*)?|permalink|profile|pm",
+    r"#?[\d.,: +-]*k?(?: \w+)?|.|.*:|re: .*|\(.*|https?:.*"
+    r"|quote|reply|report|share(?: .*)?|permalink|profile|pm",
     re.IGNORECASE,
 )
 _VERB = re.compile(r"(?:posted|published|updated|asked|answered|wrote|date|sent)(?: on| at)?", re.IGNORECASE)

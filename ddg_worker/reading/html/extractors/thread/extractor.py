@@ -60,7 +60,9 @@ def _comments_among(posts: Sequence[Post]) -> list[Post]:
     inside = [post for post in posts if post.body.first >= sections[-1].first]
     if len(inside) > 1:
         return inside
-    return [post for post in posts if any(_COMMENTS.search(box.names) for box in islice(outwards(post.body), 4))]
+    return [
+        post for post in posts if any(_COMMENTS.search(box.names) for box in islice(outwards(post.body), 4))
+    ]
 
 
 def _follow_article(draft: Draft, posts: Sequence[Post], is_forum: bool) -> bool:
