@@ -6,24 +6,28 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ddg_worker.errors import Unreadable
-from ddg_worker.reading.formats.pdf.assembly import pdf_document
-from ddg_worker.reading.formats.pdf.extraction import extract
+from ddg_worker.reading.formats.pdf.assembly import PdfContent, pdf_document
 from ddg_worker.reading.formats.pdf.file import accepts
+from ddg_worker.reading.formats.pdf.layout import Line, Page
 from ddg_worker.reading.headings import outline
 from ddg_worker.reading.passages import Index, answer
-from tests.pdf.builder import assemble, make_pdf
+from tests.pdf.builder import make_pdf
+from tests.pdf.reading import document_of
 
 PDF = make_pdf(["Hello"])
 
 
 @pytest.fixture
 def read():
-    return lambda *pages, **details: pdf_document(*extract(make_pdf(pages, **details)))
+    return lambda *pages, **details: document_of(make_pdf(pages, **details))
 
 
 def blocks(document):
     return [(kind, level, document.text[start:end]) for start, end, kind, level in document.spans]
+
+
+def assembled(pages, **fields):
+    return pdf_document(PdfContent([Page([Line(*line) for line in page]) for page in pages], **fields))
 
 
 def column(*texts):
@@ -88,20 +92,29 @@ def test_a_hyphen_at_a_break_goes_unless_the_word_has_one(read):
     assert "Anglo-Saxon" in document.text
 
 
+@pytest.mark.parametrize(
+    ("above", "below", "whole"),
+    [
+        ("https://board.example/reports/seabed-", "survey-north", "reports/seabed-survey-north and"),
+        ("https://board.example/reports/", "seabed.html", "reports/seabed.html and"),
+        ("www.board.", "example/reports", "www.board.example/reports and"),
+        ("harbour-", "master@board.example", "harbour-master@board.example and"),
+        ("https://board.example/reports/", "today", "reports/ today and"),
+    ],
+)
+def test_an_address_that_wraps_stays_as_it_is(read, above, below, whole):
+    assert whole in read(f"The whole survey of the seabed can be had from {above}\n{below} and is free.").text
+
+
+def test_double_spaced_pages_join_in_a_single_spaced_file(read):
+    line = "the board voted on a plan to replace the two oldest ferries on the"
+    document = read("\n".join([line] * 20), "\n\n".join([line] * 4))
+    assert document.text.endswith(" ".join([line] * 4))
+
+
 def test_code_keeps_its_lines_and_spaces(read):
     document = read("Some prose comes before the code, and is longer:\n$ if x:\n    $ y   = a -\n    $ b")
     assert blocks(document)[-1] == ("code", 0, "```\nif x:\n    y   = a -\n    b\n```")
-
-
-def test_table_rows_stay_apart_with_tabs_between_cells():
-    rows = [("name", "size", "kind"), ("alpha", "10", "file"), ("beta", "20", "folder")]
-    cells = [
-        f"BT /F1 10 Tf {72 + 150 * x} {700 - 12 * y} Td ({cell}) Tj ET"
-        for y, row in enumerate(rows)
-        for x, cell in enumerate(row)
-    ]
-    document = pdf_document(*extract(assemble([" ".join(cells).encode()])))
-    assert document.text.split("\n\n")[1:] == ["\t".join(row) for row in rows]
 
 
 def test_an_indented_description_belongs_to_its_term(read):
@@ -113,23 +126,18 @@ def test_an_indented_description_belongs_to_its_term(read):
 
 
 def test_chinese_lines_join_without_a_space():
-    assert pdf_document([column("这是一个很长的句", "子，它被分成两行。")]).text.endswith(
+    assert assembled([column("这是一个很长的句", "子，它被分成两行。")]).text.endswith(
         "很长的句子，它被分成两行。"
     )
 
 
 def test_korean_lines_join_inside_a_word_that_the_file_has_elsewhere():
-    document = pdf_document([column("이 프로그램을 쓰려면 먼저 프로", "그램을 내려받아", "설치합니다.")])
+    document = assembled([column("이 프로그램을 쓰려면 먼저 프로", "그램을 내려받아", "설치합니다.")])
     assert document.text.endswith("먼저 프로그램을 내려받아 설치합니다.")
 
 
 def test_control_characters_and_ligatures_are_cleaned():
-    assert pdf_document([column("o\x00f\u200b\ufb01ce \u202eup\ud800")]).text.endswith("office up")
-
-
-def test_a_file_whose_text_is_all_control_characters_is_an_error():
-    with pytest.raises(Unreadable, match="OCR"):
-        pdf_document([column("\x01\x02\x03")])
+    assert assembled([column("o\x00f\u200b\ufb01ce \u202eup\ud800")]).text.endswith("office up")
 
 
 def test_bookmarks_become_headings_where_they_are_printed_or_else_on_their_page(read):
@@ -152,9 +160,7 @@ def test_without_headings_the_outline_lists_pages(read):
 
 
 def test_pages_that_were_left_out_are_named():
-    assert pdf_document([column("Text")], page_count=9).text.endswith(
-        "[Pages 2 to 9 are past the size limit]"
-    )
+    assert assembled([column("Text")], page_count=9).text.endswith("[Pages 2 to 9 are past the size limit]")
 
 
 def test_a_passage_is_labelled_with_its_page(read):
@@ -174,7 +180,7 @@ bookmarks = st.tuples(st.integers(1, 9), texts, st.integers(1, 3), measures)
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.lists(st.lists(lines, max_size=8), max_size=3), st.lists(bookmarks, max_size=3))
 def test_any_lines_give_ordered_spans_and_clean_text(pages, marks):
-    document = pdf_document([column("Text"), *pages], bookmarks=marks)
+    document = assembled([column("Text"), *pages], bookmarks=marks)
     assert all(before.end < after.start for before, after in pairwise(document.spans))
     assert document.spans[-1].end == len(document.text)
     assert len(document.anchors) == len(pages) + 1

@@ -1,30 +1,20 @@
 """What PDFium gives: lines, details and errors."""
 
+import gc
 import random
 
 import pytest
 
 from ddg_worker.errors import Unreadable
 from ddg_worker.reading.formats.pdf import extraction
-from ddg_worker.reading.formats.pdf.extraction import extract
-from tests.pdf.builder import assemble, make_pdf
+from tests.pdf.builder import assemble, drawn, make_pdf, text
+from tests.pdf.reading import document_of, text_of
 
 HELLO = make_pdf(["Hello there"])
 
 
-def first_line():
-    return extract(HELLO).pages[0][0][0]
-
-
-def test_pages_details_and_bookmarks_come_back_as_plain_data():
-    data = make_pdf(["One", "Two\nThree"], title="제목", created="D:20240131120000Z", bookmarks=[("Two", 2)])
-    content = extract(data)
-    assert [[line[0] for line in page] for page in content.pages] == [["One"], ["Two", "Three"]]
-    assert content[1:] == ("제목", "D:20240131120000Z", [(1, "Two", 2, 0.0)], 2)
-
-
 def test_a_title_in_broken_utf16_is_no_error():
-    assert extract(make_pdf(["One"], title="a\ud800b")).title == "ab"
+    assert document_of(make_pdf(["One"], title="a\ud800b")).metadata.title == "ab"
 
 
 @pytest.mark.parametrize(
@@ -33,15 +23,15 @@ def test_a_title_in_broken_utf16_is_no_error():
         (make_pdf(["Secret"], encrypted=True), "encrypted"),
         (b"%PDF-1.4\nnothing more", "damaged"),
         (HELLO[:200], "damaged"),
-        (b"", "damaged"),
         (assemble([b"0 0 100 100 re f"]), "image-only"),
+        (drawn(text(72, 700, "abc"), meanings=dict.fromkeys("abc", "\ue000")), "do not map"),
     ],
-    ids=["encrypted", "header", "cut", "empty", "drawing"],
+    ids=["encrypted", "header", "cut", "drawing", "unmapped"],
 )
 def test_an_unreadable_file_names_its_cause_and_spoils_nothing(data, cause):
-    with pytest.raises(Unreadable, match=f"{cause}.*Look for"):
-        extract(data)
-    assert first_line() == "Hello there"
+    with pytest.raises(Unreadable, match=f"{cause}.*[Ll]ook for"):
+        document_of(data)
+    assert text_of(HELLO) == "Hello there"
 
 
 def test_corrupted_files_give_text_or_a_clear_error():
@@ -53,7 +43,7 @@ def test_corrupted_files_give_text_or_a_clear_error():
         for _ in range(8):
             data[generator.randrange(len(data))] = generator.randrange(256)
         try:
-            outcomes.add(any(extract(bytes(data)).pages))
+            outcomes.add(bool(document_of(bytes(data)).text))
         except Unreadable:
             outcomes.add("refused")
     assert outcomes == {True, "refused"}
@@ -61,5 +51,20 @@ def test_corrupted_files_give_text_or_a_clear_error():
 
 def test_pages_past_the_output_cap_are_left_out(monkeypatch):
     monkeypatch.setattr(extraction, "MAX_CHARACTERS", 200)
-    content = extract(make_pdf(["Some words"] * 20))
-    assert 0 < len(content.pages) < content.page_count == 20
+    assert text_of(make_pdf(["Some words"] * 20)).endswith("[Pages 7 to 20 are past the size limit]")
+
+
+def test_pages_leave_no_cycles_behind():
+    """A child collects none while it reads, so they would grow with the file."""
+
+    def garbage(pages):
+        data = make_pdf(["Some words\nand more"] * pages)
+        gc.collect()
+        gc.disable()
+        try:
+            document_of(data)
+            return gc.collect()
+        finally:
+            gc.enable()
+
+    assert garbage(50) <= garbage(1) + 20

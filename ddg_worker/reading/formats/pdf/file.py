@@ -30,10 +30,9 @@ def accepts(body: bytes, content_type: str, url: str) -> bool:
 
 
 def read(content: Content, check: Check) -> Document:
-    from ddg_worker.reading.formats.pdf.assembly import pdf_document
-    from ddg_worker.reading.formats.pdf.extraction import extract
+    from ddg_worker.reading.formats.pdf.reader import read_pdf
 
-    return pdf_document(*extract(content.body), check=check)
+    return read_pdf(content)
 
 
 FORMAT = Format("PDF", accepts, read, is_bulky=True, child_memory=in_child)

@@ -1,0 +1,1 @@
+"""Tables, found by their lines or by how their cells align."""
