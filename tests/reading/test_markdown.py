@@ -136,7 +136,7 @@ def test_a_fence_is_longer_than_any_inside_it():
         ("<tr><th>Mass<td>2<tr><th>Size<td>3", ["|  |  |", "| --- | --- |", "| Mass | 2 |", "| Size | 3 |"]),
         (
             "<tr><th>a<th>b<th>c<tr><td rowspan=2>x<td colspan=2>y<tr><td>1<td>2",
-            ["| a | b | c |", "| --- | --- | --- |", "| x | y |  |", "| x | 1 | 2 |"],
+            ["| a | b | c |", "| --- | --- | --- |", "| x | y | y |", "| x | 1 | 2 |"],
         ),
         (
             "<tr><th rowspan=2>Plan<th colspan=2>Price<tr><th>Month<th>Year<tr><td>Pro<td>1<td>9",

@@ -3,7 +3,6 @@
 This is the hot loop of page reading. It records only what choosing needs, and leaves Markdown for later.
 """
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,8 +10,11 @@ from typing import Any
 from turbohtml import Element, Text
 
 from ddg_worker.reading.characters import one_line, weight
+from ddg_worker.reading.html import kinds, widgets
+from ddg_worker.reading.html.kinds import BOX, BREAK, IGNORED, IMAGE, INLINE, LINK, LISTING, MARK, UNSURE
 from ddg_worker.reading.html.limits import refuse_many
-from ddg_worker.reading.html.markdown.code import GUTTER_CLASSES, LISTING_CLASSES, is_gutter, is_listing
+from ddg_worker.reading.html.spacing import between_digits, starts_afresh
+from ddg_worker.reading.html.traits import DOUBTFUL, SIDE_NOTE, SPACED, STRUCK, ClassTraits, StyleTraits
 from ddg_worker.reading.html.visibility import Visibility
 
 # Stands for <br>. Python counts it as whitespace, so plain text needs no extra step to lose it.
@@ -24,31 +26,9 @@ Style = tuple[Element, ...]
 # Most blocks are one plain piece, and share this to save memory.
 _UNSTYLED: tuple[Style] = ((),)
 
-# The order matters: those up to _MARK are inline containers, and those from _LISTING on end a block.
-_INLINE, _LINK, _MARK, _IMAGE, _BREAK, _BUTTON, _OPAQUE, _IGNORED, _LISTING, _BOX, _DOUBTFUL_BOX, _END = (
-    range(12)
-)
-_TAGS = {
-    _BOX: "address article aside blockquote body caption center dd details dir div dl dt fieldset figcaption "
-    "figure form h1 h2 h3 h4 h5 h6 hgroup hr legend li main menu ol p search section summary table tbody td "
-    "tfoot th thead tr ul",
-    _DOUBTFUL_BOX: "nav header footer noscript dialog",
-    _LINK: "a",
-    _MARK: "code kbd samp tt sup sub del s strike q",
-    _IMAGE: "img",
-    _BREAK: "br",
-    _LISTING: "pre xmp listing plaintext",
-    _BUTTON: "button",
-    _OPAQUE: "svg iframe video audio canvas embed input select textarea datalist map",
-    _IGNORED: "head title script style template link meta source track noembed noframes rt rp",
-}
-_KINDS = {tag: kind for kind, tags in _TAGS.items() for tag in tags.split()}
-_NOTABLE_STYLE = re.compile(
-    r"none|hidden|collapse|-\d{4}|rect|(?:size|opacity) ?: ?0|pre", re.IGNORECASE
-).search
-_NOTE = re.compile(r"note|warning|caution|danger|important|admonition|callout|\btip\b").search
-_MIN_MENU_LINKS = 10
-_MAX_TEXT_PER_LINK = 50
+# One native search for these costs less than asking each element for its attributes.
+_NOTABLE = "[id], [style], [role], [hidden], [itemprop], [name], [data-checked]"
+_EXACT_MARKS = frozenset({"code", "kbd", "samp", "tt", "sup", "sub"})
 _MAX_MARKS = 4
 _CHECK_EVERY = 2000
 
@@ -91,33 +71,36 @@ class Layout:
     boxes: list[Box] = field(default_factory=list)
     # Each named element, with the block under way when it was met and how many parts that had.
     anchors: list[tuple[str, Element, int, int]] = field(default_factory=list)
+    # Each link, with the block under way when it was met.
+    links: list[tuple[Element, int]] = field(default_factory=list)
     hidden: list[Element] = field(default_factory=list)
     skipped_menus: bool = False
 
 
 def cut(root: Element, visibility: Visibility, check: Callable[[], None], *, menus: bool) -> Layout:
-    """Without `menus`, the site's own menus are passed over. They are a quarter of a typical page."""
-    layout = Layout()
-    blocks, boxes, anchors = layout.blocks, layout.boxes, layout.anchors
-    is_ordinary = (visibility.classes | GUTTER_CLASSES | LISTING_CLASSES).isdisjoint
-    ordinary_classes = {""}
-    hidden_ids = visibility.ids
-    kind_of = _KINDS.get
+    """Without `menus`, the site's own menus are passed over. They are a third of a typical page."""
+    examiner = kinds.Examiner(visibility, check, menus=menus)
+    layout = Layout(hidden=examiner.hidden)
+    blocks, boxes, anchors, links = layout.blocks, layout.boxes, layout.anchors, layout.links
+    class_traits, style_traits = ClassTraits(visibility.classes, visibility.styled), StyleTraits()
+    notable = {root, *root.select(_NOTABLE)}
+    kind_of = kinds.OF_TAG.get
     box = Box(root, root.tag, None, 0, "", 0)
     boxes.append(box)
     parts: list[str] = []
     styles: list[Style] = []
+    # The places in `parts` where digits meet an element's edge.
+    edges: list[tuple[int, Element]] = []
     style: Style = ()
     in_link = False
-    linked = 0
+    linked = elements = 0
     lead = ""
     # The text with which the last inline element ended.
     closed = ""
-    elements = 0
 
     # Testing a node's exact type is much faster than isinstance, but tells the type checker nothing.
     children: Iterator[Any] = iter((root,))
-    stack: list[tuple[Iterator[Any], int, Style, bool]] = []
+    stack: list[tuple[Iterator[Any], Any, int, Style, bool]] = []
     while True:
         for node in children:
             if type(node) is Text:
@@ -131,160 +114,161 @@ def cut(root: Element, visibility: Visibility, check: Callable[[], None], *, men
             if type(node) is not Element:
                 continue
             tag = node.tag
-            kind = kind_of(tag, _INLINE)
-            if kind == _IGNORED:
+            kind = kind_of(tag, INLINE)
+            if kind == IGNORED:
                 continue
+            names = node.attr("class") or ""
+            traits = class_traits[names]
+            name = role = None
+            if node in notable:
+                name, role = node.attr("id"), node.attr("role")
+                if css := node.attr("style"):
+                    traits |= style_traits[css]
+                if name in visibility.ids or node.attr("hidden") is not None:
+                    traits |= DOUBTFUL
+                if kind == LINK and (label := node.attr("name")):
+                    anchors.append((label, node, len(blocks), len(parts)))
+                elif kind >= BOX:
+                    role = role or node.attr("itemprop")
+                    if name or role:
+                        names = f"{names} {name or ''} {role or ''}"
+                if tag == "li" and node.attr("data-checked"):
+                    role = "checkbox"
+            words = ""
+            if traits or role or kind >= UNSURE:
+                kind, tag, words = examiner.examine(node, kind, traits, role, box.element, bool(parts))
+                if kind == IGNORED:
+                    if parts and parts[-1][-1:].isdigit():
+                        edges.append((len(parts), node))
+                    continue
+            if parts:
+                if kind >= LISTING:
+                    _add_block(blocks, box, parts, styles, edges, linked, lead)
+                    parts, styles, linked = [], [], 0
+                elif kind != MARK:
+                    last = parts[-1]
+                    if last[-1:].isdigit():
+                        edges.append((len(parts), node))
+                    if traits & SPACED or (last is closed and _is_loose(style) and starts_afresh(last, node)):
+                        parts.append(" ")
+                        styles.append(style)
+            if name:
+                anchors.append((name, node, len(blocks), len(parts)))
+
+            if kind == BOX:
+                box = Box(node, tag, box, len(boxes), names, len(blocks))
+                boxes.append(box)
+                lead = ""
+                stack.append((children, node, kind, style, in_link))
+            elif kind <= MARK and (len(node) or kind == LINK):
+                stack.append((children, node, kinds.SPACED if traits & SPACED else kind, style, in_link))
+                if not parts:
+                    lead = names or lead
+                if kind == LINK:
+                    if not in_link and node.attr("href") is not None:
+                        in_link = True
+                        style = (*style, node)
+                        links.append((node, len(blocks)))
+                elif kind == MARK and len(style) < _MAX_MARKS:
+                    style = (*style, node)
+            else:
+                if words:
+                    parts.append(words)
+                    styles.append(style)
+                elif kind == IMAGE:
+                    if node.attr("alt"):
+                        parts.append("")
+                        styles.append((*style, node))
+                elif kind == BREAK:
+                    if parts and len(style) == in_link and _ends_in_break(parts):
+                        _add_block(blocks, box, parts, styles, edges, linked, lead)
+                        parts, styles, linked, lead = [], [], 0, ""
+                    elif parts:
+                        parts.append(LINE_BREAK)
+                        styles.append(style)
+                elif kind == LISTING:
+                    check()
+                    _add_listing(layout, node, box, names)
+                elif not parts and not in_link and (widgets.may_be_mark(names) or _is_item(box)):
+                    widgets.mark_item(node)
+                continue
+            if traits & (STRUCK | SIDE_NOTE) and len(style) < _MAX_MARKS:
+                style += kinds.implied_marks(traits, kind, style, bool(parts))
+            if words:
+                parts.append(words)
+                styles.append(style)
             elements += 1
             if not elements % _CHECK_EVERY:
                 # A tree can have more elements than its markup has tags.
                 refuse_many(elements)
                 check()
-
-            # Most elements have a class or nothing, and counting attributes is cheaper than asking for one.
-            others = len(node.attrs)
-            classes = (others and node.attr("class")) or ""
-            if classes:
-                others -= 1
-            name = others and node.attr("id")
-            if classes not in ordinary_classes and is_ordinary(classes.split()):
-                ordinary_classes.add(classes)
-            if (
-                kind == _DOUBTFUL_BOX
-                or classes not in ordinary_classes
-                or (others and (css := node.attr("style")) and _NOTABLE_STYLE(css))
-                or (others and node.attr("hidden") is not None)
-                or (name and name in hidden_ids)
-            ):
-                check()
-                kind = _examine(node, kind, visibility, layout, menus)
-                if kind == _IGNORED:
-                    continue
-            if kind == _BUTTON:
-                kind = _button_kind(node, box, bool(parts))
-            if parts and kind >= _LISTING:
-                _add_block(blocks, box, parts, styles, linked, lead)
-                parts, styles, linked = [], [], 0
-            if name:
-                anchors.append((name, node, len(blocks), len(parts)))
-
-            if kind == _BOX:
-                role = others and (node.attr("role") or node.attr("itemprop"))
-                if name or role:
-                    classes = f"{classes} {name or ''} {role or ''}"
-                if tag == "aside" and _NOTE(classes):
-                    # Manuals use the sidebar's tag for warnings and footnotes too.
-                    tag = "div"
-                box = Box(node, tag, box, len(boxes), classes, len(blocks))
-                boxes.append(box)
-                lead = ""
-                stack.append((children, kind, style, in_link))
-            elif kind <= _MARK:
-                if kind == _LINK and others and (name := node.attr("name")):
-                    anchors.append((name, node, len(blocks), len(parts)))
-                if not len(node):
-                    continue
-                stack.append((children, kind, style, in_link))
-                if not parts:
-                    lead = classes or lead
-                elif parts[-1] is closed and kind != _MARK and _starts_afresh(closed, node, style):
-                    parts.append(" ")
-                    styles.append(style)
-                if kind == _LINK:
-                    if not in_link and node.attr("href") is not None:
-                        in_link = True
-                        style = (*style, node)
-                elif kind == _MARK and len(style) < _MAX_MARKS:
-                    style = (*style, node)
-            else:
-                if kind == _IMAGE and node.attr("alt"):
-                    parts.append("")
-                    styles.append((*style, node))
-                elif kind == _BREAK and parts and len(style) == in_link and _ends_in_break(parts):
-                    _add_block(blocks, box, parts, styles, linked, lead)
-                    parts, styles, linked, lead = [], [], 0, ""
-                elif kind == _BREAK and parts:
-                    parts.append(LINE_BREAK)
-                    styles.append(style)
-                elif kind == _LISTING:
-                    check()
-                    _add_listing(layout, node, box, classes)
-                continue
             children = iter(node)
             break
         else:
-            children, kind, style, in_link = stack.pop() if stack else (children, _END, style, in_link)
-            if kind >= _BOX:
+            if stack:
+                children, node, kind, style, in_link = stack.pop()
+            else:
+                kind = BOX
+            if kind == BOX:
+                if not parts and box.tag == "td" and box.first == len(blocks):
+                    parts, styles = ([words], [()]) if (words := widgets.cell_meaning(node)) else ([], [])
                 if parts:
-                    _add_block(blocks, box, parts, styles, linked, lead)
+                    _add_block(blocks, box, parts, styles, edges, linked, lead)
                     parts, styles, linked, lead = [], [], 0, ""
                 box.end = len(blocks)
                 box.last = len(boxes) - 1
                 if box.parent is None:
+                    layout.skipped_menus = examiner.skipped_menus
                     return layout
                 box = box.parent
             elif parts:
                 closed = parts[-1]
+                if kind == kinds.SPACED:
+                    parts.append(" ")
+                    styles.append(style)
+                elif closed[-1:].isdigit():
+                    edges.append((len(parts), node))
 
 
 def _add_block(
-    blocks: list[Block], box: Box, parts: list[str], styles: list[Style], linked: int, lead: str
+    blocks: list[Block],
+    box: Box,
+    parts: list[str],
+    styles: list[Style],
+    edges: list[tuple[int, Element]],
+    linked: int,
+    lead: str,
 ) -> None:
+    if edges:
+        _part_numbers(parts, styles, edges, box)
+        edges.clear()
     text = one_line("".join(parts))
     if text or "" in parts:
-        size = weight(text)
-        share = size if linked >= len(text) else linked * size // len(text)
+        size = len(text) if text.isascii() else weight(text)
+        share = linked and (size if linked >= len(text) else linked * size // len(text))
         if len(parts) == 1 and not styles[0]:
             blocks.append(Block(box, text, size, share, lead, (text,), _UNSTYLED))
         else:
             blocks.append(Block(box, text, size, share, lead, parts, styles))
 
 
-def _examine(element: Element, kind: int, visibility: Visibility, layout: Layout, menus: bool) -> int:
-    """What an element is, when its tag alone does not say."""
-    if is_gutter(element):
-        return _IGNORED
-    if visibility.hides(element):
-        layout.hidden.append(element)
-        # An empty one may still be an anchor.
-        return _IGNORED if len(element) else _OPAQUE
-    if kind == _DOUBTFUL_BOX:
-        if menus or not _is_site_menu(element):
-            return _BOX
-        layout.skipped_menus = True
-        return _IGNORED
-    return _LISTING if kind == _BOX and is_listing(element) else kind
+def _part_numbers(parts: list[str], styles: list[Style], edges: list[tuple[int, Element]], box: Box) -> None:
+    """Keep two numbers in neighbouring elements from reading as one."""
+    # At one place, the element that opens says more than those that close.
+    for place, edge in reversed(edges):
+        after = next(filter(None, parts[place : place + 3]), "")
+        before = parts[place - 1]
+        if after[:1].isdigit() and before[-1].isdigit() and _is_loose(styles[place - 1] + styles[place]):
+            parts[place - 1] += between_digits(before, edge, after, in_prose=box.tag == "p")
 
 
-def _is_site_menu(element: Element) -> bool:
-    if element.tag in ("noscript", "dialog"):
-        return False
-    found = [inner.tag for inner in element.iter_elements(("a", "main", "article", "h1", "pre"))]
-    if (
-        len(found) < _MIN_MENU_LINKS
-        or found.count("a") < len(found)
-        or element.closest("main, article, [role=main]")
-    ):
-        return False
-    return sum(map(len, element.stripped_strings)) < _MAX_TEXT_PER_LINK * len(found)
+def _is_item(box: Box) -> bool:
+    return box.tag in ("li", "td") or (box.parent is not None and box.parent.tag == "li")
 
 
-def _button_kind(button: Element, box: Box, within_text: bool) -> int:
-    """A button that opens a section is that section's title. Others only do things, and stand apart."""
-    if not button.text.strip():
-        return _OPAQUE
-    opens = (
-        box.tag in HEADINGS or box.tag == "dt" or button.attr("aria-expanded") or button.attr("aria-controls")
-    )
-    return _INLINE if opens or within_text else _BOX
-
-
-def _starts_afresh(before: str, element: Element, style: Style) -> bool:
-    """Whether an inline element that touches the one before is a label that a style sheet sets apart."""
-    last = before[-1:]
-    if not (last.islower() or last.isdigit() or last in (")", "%")) or any(mark.tag != "a" for mark in style):
-        return False
-    first = next(element.strings, "")[:1]
-    return first.isupper() or first in ("$", "€", "£") or (first.isdigit() and not last.isdigit())
+def _is_loose(style: Style) -> bool:
+    """Whether a space may be added, as it may not in code or an exponent."""
+    return not style or _EXACT_MARKS.isdisjoint([mark.tag for mark in style])
 
 
 def _ends_in_break(parts: list[str]) -> bool:
@@ -294,8 +278,11 @@ def _ends_in_break(parts: list[str]) -> bool:
 
 def _add_listing(layout: Layout, listing: Element, parent: Box, classes: str) -> None:
     position = len(layout.blocks)
-    for named in listing.select("[id], a[name]"):
-        layout.anchors.append((named.attr("id") or named.attr("name") or "", named, position, 0))
+    for named in listing.select("[id], a"):
+        if name := named.attr("id") or named.attr("name"):
+            layout.anchors.append((name, named, position, 0))
+        if named.attr("href"):
+            layout.links.append((named, position))
     if text := one_line(listing.text):
         index = len(layout.boxes)
         box = Box(listing, "pre", parent, index, classes, position, position + 1, index)

@@ -1,10 +1,12 @@
 """Which elements a page hides from its readers. Collapsed sections and tabs do not count as hidden."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from turbohtml import Element
+
+from ddg_worker.reading.html.traits import LINED, STRUCK, of_style
 
 # Utility classes of the common CSS frameworks, whose style sheets are never fetched.
 _HIDING_CLASSES = frozenset(
@@ -38,6 +40,10 @@ _SIMPLE_SELECTOR = re.compile(r"\s*(?:div|span|p)?([.#][\w-]+)\s*")
 # Larger sheets are a framework's bundle, whose rules describe states that scripts switch between.
 _MAX_SHEET = 4000
 _MAX_SHEETS = 8
+_TELLING = ("none", "hidden", "-999", "line-through", "pre-", ":pre", ": pre")
+
+# Its selectors, its declarations, and whether it holds only for some screens.
+_Rule = tuple[str, str, bool]
 
 
 class Visibility:
@@ -46,7 +52,17 @@ class Visibility:
         self._layers = layers
         self._root = root
         self._controlled: set[str] | None = None
-        selectors = _hiding_selectors(sheets)
+        rules = list(_rules(sheets))
+        selectors = _hiding_selectors(rules)
+        # The traits that the page's own sheets give to classes.
+        self.styled = {
+            name[1:]: traits
+            for names, declarations, is_conditional in rules
+            if not is_conditional and ("line-through" in declarations or "white-space" in declarations)
+            if (traits := of_style(declarations) & (STRUCK | LINED))
+            for name in _lone_names(names)
+            if name[0] == "."
+        }
         self.classes = _HIDING_CLASSES | {name[1:] for name in selectors if name[0] == "."}
         self.ids = {name[1:] for name in selectors if name[0] == "#"}
         self._revealed: set[Element] = set()
@@ -116,29 +132,39 @@ def _follows_question(element: Element) -> bool:
     return len(text := before.text) < 400 and text.rstrip().endswith(("?", "？")) and before.tag != "h1"
 
 
-def _hiding_selectors(sheets: Iterable[Element]) -> set[str]:
-    """The lone classes and ids that the page's own small style sheets hide at every screen size."""
-    texts = [
+def _rules(sheets: Iterable[Element]) -> Iterator[_Rule]:
+    """Those of the page's own small style sheets."""
+    texts = (
         text
         for sheet in sheets
         if len(text := sheet.text) < _MAX_SHEET
-        and ("none" in text or "hidden" in text or "-999" in text)
+        and any(word in text for word in _TELLING)
         and sheet.attr("media") in (None, "all", "screen")
         and not sheet.closest("noscript")
-    ]
-    hidden: set[str] = set()
-    shown: set[str] = set()
-    for text in texts[:_MAX_SHEETS]:
+    )
+    for text in islice(texts, _MAX_SHEETS):
         preludes: list[str] = []
         for content, brace in _CSS_TOKEN.findall(_CSS_COMMENT.sub("", text).rpartition("}")[0] + "}"):
             if brace == "{":
                 preludes.append(content.rpartition(";")[2])
             elif preludes:
-                selectors = preludes.pop()
-                if not _HIDING_STYLE.search(content):
-                    if "display" in content or "visibility" in content:
-                        shown.update(re.findall(r"[.#][\w-]+", selectors))
-                elif not preludes:
-                    matches = map(_SIMPLE_SELECTOR.fullmatch, selectors.split(","))
-                    hidden.update(match[1] for match in matches if match)
+                yield preludes.pop(), content, bool(preludes)
+
+
+def _hiding_selectors(rules: Iterable[_Rule]) -> set[str]:
+    """The lone classes and ids that are hidden at every screen size."""
+    hidden: set[str] = set()
+    shown: set[str] = set()
+    for selectors, declarations, is_conditional in rules:
+        text = declarations.lower()
+        is_switched = "display" in text or "visibility" in text
+        if (is_switched or "clip" in text or ":-" in text or ": -" in text) and _HIDING_STYLE.search(text):
+            if not is_conditional:
+                hidden.update(_lone_names(selectors))
+        elif is_switched:
+            shown.update(re.findall(r"[.#][\w-]+", selectors))
     return hidden - shown
+
+
+def _lone_names(selectors: str) -> list[str]:
+    return [match[1] for match in map(_SIMPLE_SELECTOR.fullmatch, selectors.split(",")) if match]

@@ -1,11 +1,12 @@
 """Code listings: their exact text, their language and their fence."""
 
 import re
-from collections.abc import Iterable
 from itertools import islice
 
 from turbohtml import Element, Text
 
+from ddg_worker.reading.html.markdown.diffs import is_code_table, sign_lines, table_source
+from ddg_worker.reading.html.markdown.gutters import GUTTER_CLASSES, NUMBERS, drop_row_numbers, is_gutter
 from ddg_worker.reading.quoting import fenced_code
 from ddg_worker.text import without_invisible
 
@@ -13,29 +14,6 @@ from ddg_worker.text import without_invisible
 LISTING_CLASSES = frozenset(
     {"syntaxhighlighter", "js-file-line-container", "cm-content", "CodeMirror-code", "fragment", "code-block"}
     | {"codeblock", "codecolorer", "crayon-pre", "urvanov-syntax-highlighter-pre"}
-)
-GUTTER_CLASSES = frozenset(
-    {
-        "linenos",
-        "lineno",
-        "linenodiv",
-        "linenumber",
-        "line-number",
-        "line-numbers",
-        "line-numbers-rows",
-        "gutter",
-    }
-    | {
-        "rouge-gutter",
-        "lnt",
-        "ln",
-        "blob-num",
-        "hljs-ln-numbers",
-        "line_numbers",
-        "code-line-number",
-        "line-no",
-    }
-    | {"react-syntax-highlighter-line-number", "CodeMirror-linenumber", "crayon-nums", "line-num", "linenum"}
 )
 _NOISE = ", ".join(
     [
@@ -50,29 +28,27 @@ _NOISE = ", ".join(
 )
 _ROWS = frozenset({"div", "p", "li", "tr", "pre"})
 _ROW_CLASSES = frozenset({"line", "code-line", "token-line", "cm-line"})
-_NUMBERS = re.compile(r"[\d\s.:|]*")
 _LANGUAGE = re.compile(
     r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush:\s*|sourceCode\s+|src-)([\w+#-]{1,20})"
 )
 _NO_LANGUAGE = {"none", "default", "plain", "plaintext", "text", "auto", "undefined", "container", "wrapper"}
 
 
-def is_gutter(element: Element) -> bool:
-    """Whether it holds only line numbers. The same classes also mark listings that have a gutter."""
-    classes = (element.attr("class") or "").split()
-    return not GUTTER_CLASSES.isdisjoint(classes) and _NUMBERS.fullmatch(element.text) is not None
-
-
 def is_listing(element: Element) -> bool:
     """Whether an element other than <pre> sets its text out as code."""
-    if element.select_one("pre:not(.CodeMirror-line)"):
-        return False
+    if element.tag == "table" and is_code_table(element):
+        return True
     style = (element.attr("style") or "").replace(" ", "")
-    if "white-space:pre" in style and "mono" in style:
-        return "\n" in element.text or element.find("div") is not None
     classes = (element.attr("class") or "").split()
-    if LISTING_CLASSES.isdisjoint(classes):
+    is_styled = ("white-space:pre" in style and "mono" in style) or (
+        "font-mono" in classes and any(name.startswith("whitespace-pre") for name in classes)
+    )
+    if (not is_styled and LISTING_CLASSES.isdisjoint(classes)) or element.select_one(
+        "pre:not(.CodeMirror-line)"
+    ):
         return False
+    if is_styled:
+        return "\n" in element.text or element.find("div") is not None
     return (
         element.select_one(".line, .cm-line, .CodeMirror-line, .blob-code, .crayon-line, .code-line")
         is not None
@@ -81,48 +57,27 @@ def is_listing(element: Element) -> bool:
 
 def source(listing: Element) -> str:
     """The text as it would be copied from the screen."""
+    table = listing if listing.tag == "table" else listing.find("table")
+    if table and (table.text.strip() != listing.text.strip() or not is_code_table(table)):
+        table = None
     for noise in listing.select(_NOISE):
         style = (noise.attr("style") or "").replace(" ", "")
-        unselectable = "user-select:none" in style and _NUMBERS.fullmatch(noise.text)
+        unselectable = "user-select:none" in style and NUMBERS.fullmatch(noise.text)
         hidden = noise.attr("hidden") is not None or "display:none" in style
         if noise.tag in ("button", "script", "style", "svg") or unselectable or hidden or is_gutter(noise):
             noise.extract()
-    _drop_row_numbers(listing)
-    text = listing.text
-    if listing.select_one(
-        "br, div, p, li, tr" if "\n" in text.strip() else "br, div, p, li, tr, .line, .code-line"
-    ):
-        text = _by_rows(listing)
+    text = table_source(table) if table else _lines(listing)
     text = without_invisible(text).replace("\xa0", " ")
     first = len(text) - len(text.lstrip())
     return text[text.rfind("\n", 0, first) + 1 :].rstrip("\n") if first < len(text) else ""
 
 
-def _drop_row_numbers(listing: Element) -> None:
-    """Whatever their classes, rows of two cells whose first cells count up are numbered lines."""
-    numbers = [
-        cell
-        for cell in listing.select("div > :first-child:nth-last-child(2)")
-        if len(cell) == 1 and cell.text.strip().isdecimal()
-    ]
-    if _counts_up([cell.text for cell in numbers]) and all(len(cell.parent or ()) == 2 for cell in numbers):
-        for cell in numbers:
-            cell.extract()
-
-
-def drop_gutters(listings: Iterable[Element]) -> None:
-    """Remove columns of line numbers that stand in a table cell beside their listing."""
-    for cell in {listing.closest("td") for listing in listings}:
-        before = cell and next((node for node in cell.previous_siblings if isinstance(node, Element)), None)
-        if before and before.select_one("pre, br, div") and _NUMBERS.fullmatch(before.text):
-            numbers = " ".join(before.strings).split()
-            if numbers == ["1"] or _counts_up(numbers):
-                before.extract()
-
-
-def _counts_up(texts: list[str]) -> bool:
-    numbers = [int(text) for text in map(str.strip, texts) if text.isdecimal() and len(text) < 10]
-    return len(numbers) == len(texts) > 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+def _lines(listing: Element) -> str:
+    drop_row_numbers(listing)
+    sign_lines(listing)
+    text = listing.text
+    rows = "br, div, p, li, tr" if "\n" in text.strip() else "br, div, p, li, tr, .line, .code-line"
+    return _by_rows(listing) if listing.select_one(rows) else text
 
 
 def _by_rows(listing: Element) -> str:

@@ -55,7 +55,8 @@ def _replace(element: Element, tex: str, *, display: bool) -> None:
         tex = styled[1].strip()
     if element.parent is not None:
         text = Text((f" $${tex}$$ " if display else f"${tex}$") if tex else " ")
-        element.replace_with(Element("span", {"id": element.attr("id") or ""}, [text]))
+        name = element.attr("id")
+        element.replace_with(Element("span", {"id": name} if name else {}, [text]))
 
 
 def _from_mathml(element: Element, depth: int) -> str:

@@ -1,6 +1,7 @@
 """The Markdown inside one block: links, code, scripts and images."""
 
 import re
+from collections.abc import Mapping
 from itertools import groupby, islice
 
 from ada_url import join_url
@@ -24,6 +25,12 @@ _DECORATION = re.compile(
 _FORMULA_CLASS = re.compile(r"latex|\b(?:math|tex|equation)\b|formula", re.IGNORECASE)
 _TEX_COMMAND = re.compile(r"(?<![:\w])\\[a-z]{2}|[_^]\{")
 _URL_ESCAPES = str.maketrans({"(": "%28", ")": "%29", " ": "%20", "|": "%7C"})
+_BACK_MARKS = ("↩", "↑", "^", "⤴")
+_OWN_NUMBER = re.compile(r"[\[^]?(\d{1,3})[\].]? ?")
+_NUMERATOR = re.compile(r"\d[/⁄]$")
+_PRICE = re.compile(r"[$€£] ?\d(?:[\d,]*\d)?([.,]?)$")
+_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "src", "data-srcset", "srcset")
+_MAX_NOTE_MARK = 4
 _MAX_URL = 2000
 _MAX_ALT = 1000
 # Anything longer is small print.
@@ -31,7 +38,13 @@ _MAX_SCRIPT = 30
 
 
 class Inline:
-    def __init__(self, base_url: str, budget: Budget, *, links: bool) -> None:
+    def __init__(
+        self, base_url: str, budget: Budget, note_marks: Mapping[Element, tuple[str, str]], *, links: bool
+    ) -> None:
+        self._note_marks = note_marks
+        # The side notes of the block under way, and how many the document has had.
+        self._side_notes: list[str] = []
+        self._side_note_count = 0
         self._budget = budget
         self._base_url = base_url
         self._all_links = links
@@ -48,9 +61,18 @@ class Inline:
         self._targets = self._all_links or (may_link and block.linked * 2 > block.size)
         self._is_title = is_title
         self._alone = not block.text and not in_table
-        marks = {element.tag for style in block.styles for element in style}
-        if marks and (marks != {"a"} or self._targets or is_title or block.text.endswith("¶")):
+        elements = {element for style in block.styles if style for element in style}
+        if elements and (
+            self._targets
+            or is_title
+            or any(element.tag != "a" or element in self._note_marks for element in elements)
+            or block.text.rstrip("\ufe0e\ufe0f").endswith(("¶", "↩"))
+            or block.text.startswith(_BACK_MARKS)
+        ):
             text = self._render(list(zip(block.parts, block.styles, strict=True)), 0)
+            if self._side_notes:
+                text = LINE_BREAK.join([text, *self._side_notes])
+                self._side_notes = []
         elif LINE_BREAK in block.parts:
             text = "".join(block.parts)
         else:
@@ -60,16 +82,18 @@ class Inline:
     def _render(self, pieces: list[tuple[str, Style]], depth: int) -> str:
         out: list[str] = []
         previous = ("", "")
+        end = 0
         for marks, group in groupby(pieces, lambda piece: piece[1][depth : depth + 1]):
+            inner = list(group)
+            end += len(inner)
             if not marks:
-                out += [text for text, _ in group]
+                out += [text for text, _ in inner]
                 previous = ("", "")
                 continue
             self._budget.spend()
             element = marks[0]
             tag = element.tag
-            inner = list(group)
-            if tag == "img":
+            if tag in ("img", "amp-img"):
                 out += [self._image(element, in_link=bool(depth)) for _ in inner]
                 continue
             plain = tag in _CODE or (len(inner) == 1 and len(inner[0][1]) == depth + 1)
@@ -78,7 +102,9 @@ class Inline:
             if not core:
                 out.append(text)
                 continue
-            marked = self._mark(element, core)
+            marked = self._side_note(core, out) if tag == "aside" else self._mark(element, core)
+            if tag in ("sup", "sub"):
+                marked = _in_number(core, "".join(out[-4:]), pieces[end : end + 1]) or marked
             if tag in _CODE and self._targets and (link := _sole_link(inner, depth)):
                 marked = self._link(link, marked)
             # Neighbouring links are set apart by style sheets more often than by spaces.
@@ -94,7 +120,7 @@ class Inline:
         if tag == "a":
             return self._link(element, text)
         if tag in _CODE:
-            return LINE_BREAK.join(_code_span(line) for line in map(one_line, text.split(LINE_BREAK)) if line)
+            return LINE_BREAK.join(code_span(line) for line in map(one_line, text.split(LINE_BREAK)) if line)
         if tag in ("sup", "sub"):
             if text in _ORDINALS or text[0] == "[" or len(text) > _MAX_SCRIPT:
                 return text
@@ -104,8 +130,29 @@ class Inline:
             return sign + text if _SIMPLE_SCRIPT.fullmatch(text) else f"{sign}({text})"
         return f"“{text}”" if tag == "q" else f"~~{text}~~"
 
+    def _side_note(self, text: str, before: list[str]) -> str:
+        """Leave a mark in the sentence, and put the note on a line after the block."""
+        if len(text) <= _MAX_NOTE_MARK:
+            return text if text[0] == "[" else f"[{text.lstrip('^')}]"
+        own = _OWN_NUMBER.match(text)
+        if own and "".join(before[-4:]).rstrip("] ").endswith(own[1]):
+            self._side_notes.append(f"[{own[1]}] {text[own.end() :].replace(LINE_BREAK, ' ')}")
+            return ""
+        self._side_note_count += 1
+        mark = f"[^{self._side_note_count}]"
+        self._side_notes.append(f"{mark}: {text.replace(LINE_BREAK, ' ')}")
+        return mark
+
     def _link(self, link: Element, text: str) -> str:
         href = (link.attr("href") or "").strip()
+        if note := self._note_marks.get(link):
+            return (
+                f"[{note[0]}]"
+                if not self._all_links
+                else _markdown_link(f"[{note[0]}]", self._absolute(href))
+            )
+        if href.startswith("#") and text.rstrip("\ufe0e\ufe0f") in _BACK_MARKS:
+            return ""
         if "#" in href and (text == "¶" or (self._is_title and one_line(text) in _PERMALINK_MARKS)):
             return ""
         if not self._targets or href in ("", "#") or (self._is_title and href[0] == "#"):
@@ -126,9 +173,7 @@ class Inline:
         if (in_link or self._alone) and not self._all_links and alt.isascii() and " " not in alt:
             # One word names an arrow or an ornament, unless it is a table's "Yes" or stands in a sentence.
             return ""
-        source = (
-            self._absolute(image.attr("data-src") or image.attr("src") or "data:") if self._all_links else ""
-        )
+        source = self._absolute(_source(image)) if self._all_links else ""
         return f" !{_markdown_link(alt.replace('[', '(').replace(']', ')'), source)} "
 
     def _absolute(self, reference: str) -> str:
@@ -140,6 +185,27 @@ class Inline:
         self._budget.spend(len(url))
         followable = url.startswith(("http:", "https:", "mailto:", "ftp:", "file:", "tel:"))
         return url.translate(_URL_ESCAPES) if followable and len(url) <= _MAX_URL else ""
+
+
+def _source(image: Element) -> str:
+    """An image that loads late has a placeholder for its `src`."""
+    for name in _SOURCES:
+        value = (image.attr(name) or "").strip()
+        if value and not value.startswith("data:"):
+            return value.split()[0].rstrip(",") if name.endswith("set") else value
+    return "data:"
+
+
+def _in_number(text: str, before: str, following: list[tuple[str, Style]]) -> str:
+    """Raised or lowered digits as they read in a fraction or a price, if that is where they are."""
+    if not text.isdecimal():
+        return ""
+    if following and following[0][0].strip() in ("/", "⁄"):
+        return f" {text}" if before[-1:].isdigit() else text
+    if _NUMERATOR.search(before[-3:]):
+        return text
+    price = _PRICE.search(before[-16:]) if len(text) == 2 else None
+    return "" if not price else text if price[1] else f".{text}"
 
 
 def sole_code(block: Block) -> Element | None:
@@ -164,7 +230,7 @@ def _sole_link(pieces: list[tuple[str, Style]], depth: int) -> Element | None:
     return marks[0] if marks and not inner and marks[0].tag == "a" else None
 
 
-def _code_span(code: str) -> str:
+def code_span(code: str) -> str:
     if "`" not in code:
         return f"`{code}`"
     ticks = "`" * (max(map(len, re.findall("`+", code))) + 1)
