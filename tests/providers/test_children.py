@@ -9,6 +9,7 @@ from contextlib import suppress
 import pytest
 
 from ddg_worker import SearchFailed
+from ddg_worker.net import system
 from ddg_worker.service import Service
 from tests.providers import stand_in
 from tests.providers.support import KEY, KEY_PART, eventually, failure
@@ -66,6 +67,14 @@ def test_a_child_gets_its_own_key_and_little_else(make_worker, child, starts, au
     }
     assert env.items() >= (expected | {"HTTPS_PROXY": more["HTTPS_PROXY"]}).items()
     assert not env.keys() & {"OTHER_SECRET", "TAVILY_API_KEY", "MY_KEY", "DDG_ENGINES"}
+
+
+def test_a_child_is_told_of_the_systems_proxy_and_store(make_worker, child, starts, origin, monkeypatch):
+    monkeypatch.setattr(system, "has_own_settings", lambda: True)
+    monkeypatch.setattr(system, "proxies", lambda: ({"https": origin.url}, lambda _: False))
+    make_worker(**child()).search("q")
+    expected = {"HTTPS_PROXY": origin.url, "NODE_USE_ENV_PROXY": "1", "NODE_USE_SYSTEM_CA": "1"}
+    assert starts()[0]["env"].items() >= expected.items()
 
 
 def test_a_preset_runs_a_pinned_package_with_npx(make_worker, tmp_path, starts):

@@ -7,6 +7,7 @@ from unittest.mock import patch
 import pytest
 
 from ddg_worker.errors import BadSetting, Blocked
+from ddg_worker.net import system
 from ddg_worker.searching.providers.declaring.presets import PRESETS
 from ddg_worker.service import Service
 from tests.providers.stand_in import StandIn, found, said
@@ -261,6 +262,18 @@ def test_a_proxy_is_used(hosted, secure_origin, authority, dns, scheme, target):
         with hosted(url=f"https://site.test:{secure_origin.port}/mcp", **variables) as worker:
             assert worker.search("q")
     assert set(proxy.targets) == {target} and proxy.logins
+
+
+def test_the_systems_proxy_and_store_are_used(hosted, secure_origin, authority, dns, monkeypatch):
+    secure_origin.routes["/mcp"], dns["site.test"] = StandIn(), ["127.0.0.1"]
+    monkeypatch.setattr(system, "has_own_settings", lambda: True)
+    with Proxy() as proxy:
+        monkeypatch.setattr(system, "proxies", lambda: ({"https": proxy.address}, lambda _: False))
+        # Where truststore looks on Linux. The worker's own variables do not have it.
+        monkeypatch.setenv("SSL_CERT_FILE", authority.pem)
+        with hosted(url=f"https://site.test:{secure_origin.port}/mcp") as worker:
+            assert worker.search("q")
+    assert set(proxy.targets) == {"site.test"}
 
 
 def test_a_socks4_proxy_stops_the_start(hosted, origin):

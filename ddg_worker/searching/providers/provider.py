@@ -78,7 +78,7 @@ class Provider(Engine):
         )
         self._key = read_key(declaration, settings.environ)
         if declaration.command:
-            self._launch = prepare_launch(declaration, self._key, settings)
+            self._launch = prepare_launch(declaration, self._key, settings, client)
         else:
             self._url, self._policy = _address(declaration, self._key, settings, client)
         is_last = settings.engines[-1] == declaration.name

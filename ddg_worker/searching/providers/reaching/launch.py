@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ddg_worker.errors import BadSetting
+from ddg_worker.net.client import Client
 from ddg_worker.net.trust import CA_VARIABLES
 from ddg_worker.searching.providers.declaring.declaration import Declaration
 from ddg_worker.searching.providers.declaring.keys import Key
@@ -22,9 +23,12 @@ class Launch(NamedTuple):
     env: Mapping[str, str]
 
 
-def _network(settings: Settings) -> dict[str, str]:
+def _network(settings: Settings, client: Client) -> dict[str, str]:
     environ = settings.environ
     env = {name: environ[name] for name in (*_PROXIES, *map(str.lower, _PROXIES)) if environ.get(name)}
+    if (proxies := client.router.proxies).from_system:
+        env |= {f"{scheme.upper()}_PROXY": proxy.url for scheme, proxy in proxies.by_scheme.items() if proxy}
+        env.setdefault("NO_PROXY", "localhost,127.0.0.1,::1")
     if env:
         env["NODE_USE_ENV_PROXY"] = "1"  # Without it, Node's fetch ignores the others.
     named = {name: os.path.abspath(environ[name]) for name in _AUTHORITIES if environ.get(name, "").strip()}
@@ -32,17 +36,19 @@ def _network(settings: Settings) -> dict[str, str]:
         named = dict.fromkeys(_AUTHORITIES, os.path.abspath(settings.ca_certs))
     if named:
         env |= {"NODE_EXTRA_CA_CERTS": next(iter(named.values()))} | named
+    if client.trust.uses_system:
+        env["NODE_USE_SYSTEM_CA"] = "1"
     if not settings.ssl_verify:
         env["NODE_TLS_REJECT_UNAUTHORIZED"] = "0"
     return env
 
 
-def prepare_launch(declaration: Declaration, key: Key, settings: Settings) -> Launch:
+def prepare_launch(declaration: Declaration, key: Key, settings: Settings, client: Client) -> Launch:
     """Raises `BadSetting` if the program is not installed."""
     inherited = {**os.environ, **settings.environ}
     env = {name: inherited[name] for name in _BASICS if name in inherited}
     env |= {
-        **_network(settings),
+        **_network(settings, client),
         **declaration.env,
         **({declaration.key_name: key.value} if key.value else {}),
     }
