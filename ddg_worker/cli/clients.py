@@ -1,9 +1,12 @@
 """How each desktop client is told about a stdio server."""
 
 import json
+import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
+
+from ddg_worker.text import quoted
 
 _NAME = "ddg-search"
 
@@ -76,3 +79,14 @@ CLIENTS = {
     "codex": Client(_codex, "Add this to ~/.codex/config.toml:"),
     "dsh": Client(_dsh, "Add this to your profile's cordis.patch.yml:"),
 }
+
+
+def client_named(name: str) -> Client:
+    """Most clients that are not listed take the same JSON as Claude Desktop."""
+    instruction = (
+        f"There is no snippet for {quoted(name)}, only for {', '.join(CLIENTS)}.\n"
+        "Most clients take this in their MCP settings; the others ask for the same command and arguments:"
+    )
+    spelling = re.sub(r"[\W_]", "", name.lower())
+    known = (client for key, client in CLIENTS.items() if key.replace("-", "") == spelling)
+    return next(known, Client(_mcp_servers, instruction))

@@ -1,9 +1,14 @@
 """`ddg-worker doctor`: what is configured, what is reachable, and what to change."""
 
 import json
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from ddg_worker.cli import terminal
+from ddg_worker.cli.additions import PROGRAM_SETTINGS, check_additions
 from ddg_worker.cli.shown import spelt
 from ddg_worker.errors import (
     Blocked,
@@ -16,7 +21,7 @@ from ddg_worker.errors import (
 )
 from ddg_worker.searching.checkup import Checkup
 from ddg_worker.service import Service
-from ddg_worker.settings import TABLE
+from ddg_worker.settings import TABLE, Settings
 from ddg_worker.text import one_line, quoted
 from ddg_worker.version import version
 from ddg_worker.worker import Worker
@@ -24,20 +29,51 @@ from ddg_worker.worker import Worker
 _NO_ROUTE = (
     "If this network needs a proxy, set HTTPS_PROXY; if it bars the engine, list others in DDG_ENGINES."
 )
+
+
+class _Verdict(NamedTuple):
+    kind: type[WorkerError]
+    status: str
+    advice: str
+    # For the first line, if most engines share it.
+    summary: str
+
+
+_UNREACHED = "no web engine can be reached. Set HTTPS_PROXY to this network's proxy."
 # The first that fits is used.
-_VERDICTS: tuple[tuple[type[WorkerError], str, str], ...] = (
-    (
+_VERDICTS = (
+    _Verdict(
         Blocked,
         "blocked",
         "Wait, lower DDG_SEARCH_RPM, use a proxy (HTTPS_PROXY), or list others in DDG_ENGINES.",
+        "the engines turn this address away. List another engine or a provider in DDG_ENGINES.",
     ),
-    (Unrecognised, "unrecognised", "Upgrade, or report it with the page that --save FOLDER keeps."),
-    (CertificateError, "unreachable", "If a proxy inspects TLS here, set DDG_CA_CERTS to its CA's PEM file."),
-    (DNSError, "unreachable", f"Check this machine's DNS. {_NO_ROUTE}"),
-    (NetworkError, "unreachable", _NO_ROUTE),
-    (TimedOut, "unreachable", _NO_ROUTE),
-    (WorkerError, "unreachable", "Check its address and key, or take it out of DDG_ENGINES."),
+    _Verdict(
+        Unrecognised,
+        "unrecognised",
+        "Upgrade, or report it with the page that --save FOLDER keeps.",
+        "the engines' replies are not recognised. Unless a sign-in page answers for them, upgrade.",
+    ),
+    _Verdict(
+        CertificateError,
+        "unreachable",
+        "If a proxy inspects TLS here, set DDG_CA_CERTS to its CA's PEM file.",
+        "the engines' certificates are not trusted. Set DDG_CA_CERTS to your network's CA file.",
+    ),
+    _Verdict(DNSError, "unreachable", f"Check this machine's DNS. {_NO_ROUTE}", _UNREACHED),
+    _Verdict(NetworkError, "unreachable", _NO_ROUTE, _UNREACHED),
+    _Verdict(TimedOut, "unreachable", _NO_ROUTE, _UNREACHED),
+    _Verdict(
+        WorkerError,
+        "unreachable",
+        "Check its address and key, or take it out of DDG_ENGINES.",
+        "the engines answer with errors. List another engine or a provider in DDG_ENGINES.",
+    ),
 )
+
+
+def _verdict(checkup: Checkup) -> _Verdict:
+    return next(verdict for verdict in _VERDICTS if isinstance(checkup.error, verdict.kind))
 
 
 def _save(page: bytes, folder: str, engine: str) -> str:
@@ -59,7 +95,7 @@ def _finding(checkup: Checkup, folder: str | None) -> dict[str, Any]:
     elif error is None:
         status, detail, advice = "fine", f"{checkup.results} results", ""
     else:
-        status, advice = next(verdict[1:] for verdict in _VERDICTS if isinstance(error, verdict[0]))
+        _, status, advice, _ = _verdict(checkup)
         detail = one_line(error.clause) or "it did not answer in time"
         if checkup.is_paid and isinstance(error, Blocked):
             advice = "Wait, or check the account's plan and quota."
@@ -76,42 +112,77 @@ def _finding(checkup: Checkup, folder: str | None) -> dict[str, Any]:
 
 
 def _network(worker: Worker, checkups: list[Checkup]) -> list[str]:
-    proxies, trust = worker.service.client.router.proxies.by_scheme, worker.service.client.trust
-    lines = [f"Proxy for {scheme}: {repr(proxy) if proxy else 'none'}" for scheme, proxy in proxies.items()]
-    lines.append(f"Certificate authorities: {trust.path if trust.verify else 'not checked'}")
+    proxies, trust = worker.service.client.router.proxies, worker.service.client.trust
+    source = " (the system's)" if proxies.from_system else ""
+    lines = [
+        f"Proxy for {scheme}: {f'{proxy!r}{source}' if proxy else 'none'}"
+        for scheme, proxy in proxies.by_scheme.items()
+    ]
+    authorities = f"the system's store, and {trust.path}" if trust.uses_system else trust.path
+    lines.append(f"Certificate authorities: {authorities if trust.verify else 'not checked'}")
     refusals = [checkup.page_refusal for checkup in checkups if checkup.page_refusal]
     return lines + [
         f"Pages may be refused, as an engine's own name would be: {error}" for error in refusals[:1]
     ]
 
 
-def examine(worker: Worker, save_folder: str | None) -> tuple[str, int]:
-    """The report, and the exit status: 0 if search works."""
-    settings = worker.settings
+def _summary(needed: list[Checkup], has_proxy: bool) -> str:
+    """One line. Where search fails, it names the one change that would help the most engines."""
+    if working := [checkup.engine for checkup in needed if not (checkup.error or checkup.skipped)]:
+        return f"Search works, through {', '.join(working)}."
+    if not (failed := [checkup for checkup in needed if checkup.error]):
+        return "Search does not work: no engine can honour the settings. Set DDG_SAFE_SEARCH=MODERATE."
+    commonest = Counter(_verdict(checkup).summary for checkup in failed).most_common(1)[0][0]
+    if has_proxy and commonest == _UNREACHED:
+        commonest = "no web engine can be reached through the proxy. Correct HTTPS_PROXY."
+    return f"Search does not work: {commonest}"
+
+
+def _rows(rows: Iterable[tuple[str, str]]) -> Iterator[str]:
+    for row, advice in rows:
+        yield f"  {row}"
+        if advice:
+            yield f"    {advice}"
+
+
+def _as_text(report: dict[str, Any]) -> str:
+    engine, addition = "{engine}: {status} ({detail}; {seconds} s)", "{name}: {status} ({detail})"
+    sections = {
+        "Engines": _rows((engine.format_map(row), row["advice"]) for row in report["engines"]),
+        "Reading": _rows((addition.format_map(row), row["advice"]) for row in report["reading"]),
+        "Network": _rows((line, "") for line in report["network"]),
+        f"Settings of ddg-worker {report['version']}": _rows(
+            (f"{name}={value}", "") for name, value in report["settings"].items()
+        ),
+    }
+    return "\n\n".join([report["summary"], *("\n".join([title, *rows]) for title, rows in sections.items())])
+
+
+def examine(worker: Worker, save_folder: str | None, settings: Settings | None = None) -> tuple[str, int]:
+    """The report on `settings`, by default the worker's own, and the exit status: 0 if search works."""
+    settings = settings or worker.settings
     checkups = worker.call(Service.check_engines)
-    findings = [_finding(checkup, save_folder) for checkup in checkups]
     needed = [checkup for checkup in checkups if checkup.is_general] or checkups
     works = any(not (checkup.error or checkup.skipped) for checkup in needed)
-    in_force = {setting.variable: spelt(settings, setting) for setting in TABLE.values()}
-    network = _network(worker, checkups)
-    if settings.output_format == "json":
-        report = {
-            "version": version(),
-            "ok": works,
-            "settings": in_force,
-            "network": network,
-            "engines": findings,
-        }
-        return json.dumps(report, indent=2), int(not works)
-    lines = [
-        f"ddg-worker {version()}",
-        "",
-        "Settings",
-        *(f"  {name}={value}" for name, value in in_force.items()),
-    ]
-    lines += ["", "Network", *(f"  {line}" for line in network), "", "Engines"]
-    for finding in findings:
-        lines.append("  {engine}: {status} ({detail}; {seconds} s)".format_map(finding))
-        lines += [f"    {finding['advice']}"] * bool(finding["advice"])
-    lines += ["", "Search works." if works else "Search does not work: no web engine answered."]
-    return "\n".join(lines), int(not works)
+    report = {
+        "summary": _summary(needed, any(worker.service.client.router.proxies.by_scheme.values())),
+        "version": version(),
+        "ok": works,
+        "settings": {setting.variable: spelt(settings, setting) for setting in TABLE.values()},
+        "network": _network(worker, checkups),
+        "engines": [_finding(checkup, save_folder) for checkup in checkups],
+        "reading": [addition._asdict() for addition in check_additions(settings)],
+    }
+    return json.dumps(report, indent=2) if settings.output_format == "json" else _as_text(report), int(
+        not works
+    )
+
+
+def run_doctor(settings: Settings, save_folder: str | None) -> int:
+    # A missing program stops a worker's start, and here is only a row of the report.
+    kept = {name: getattr(settings, name) for name in settings.given if name not in PROGRAM_SETTINGS}
+    unset = {TABLE[name].variable: "" for name in PROGRAM_SETTINGS}
+    with Worker(Settings(environ=settings.environ | unset, **kept)) as worker, terminal.spinner("Checking"):
+        text, status = examine(worker, save_folder, settings)
+    terminal.show(text, sys.stdout, is_json=settings.output_format == "json")
+    return status

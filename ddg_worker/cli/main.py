@@ -45,7 +45,7 @@ def _run(invocation: options.Invocation) -> int:
     if invocation.command == "config":
         from ddg_worker.cli.config import snippet
 
-        print(snippet(invocation.subject.lower(), Settings(**given)))
+        print(snippet(invocation.subject, Settings(**given)))
         return 0
     if invocation.options.pop("json", False):
         given["output_format"] = "json"
@@ -53,6 +53,10 @@ def _run(invocation: options.Invocation) -> int:
         given.setdefault("log_level", "warning")
     settings = Settings(**given)
     start_logging(settings.log_level)
+    if invocation.command == "doctor":
+        from ddg_worker.cli.doctor import run_doctor
+
+        return run_doctor(settings, invocation.options.get("save"))
     if invocation.command:
         from ddg_worker.cli.commands import run_command
 

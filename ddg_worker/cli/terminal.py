@@ -15,7 +15,7 @@ _STYLES = {
     "1": r"^(?:\d+\. |Title: ).*",
     "36": r"(?<=URL: )http\S+",
     "2": r"^\[(?:Engine|Content info|Note): .*",
-    "31": r"^Error:|(?<=: )(?:blocked|unreachable|unrecognised)\b",
+    "31": r"^Error:|(?<=: )(?:blocked|broken|unreachable|unrecognised)\b",
     "32": r"(?<=: )fine\b",
 }
 _STYLED = re.compile("|".join(f"(?P<s{code}>{pattern})" for code, pattern in _STYLES.items()), re.MULTILINE)

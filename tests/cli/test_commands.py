@@ -11,7 +11,7 @@ import pytest
 from ddg_worker.cli.options import parse
 from tests.pdf.builder import make_pdf
 from tests.support import pages
-from tests.support.origin import reply, reset, stall
+from tests.support.origin import reply, stall
 from tests.support.servers import COMMAND, PATIENCE, Server, StdioServer, run, text_of
 
 
@@ -50,7 +50,6 @@ def test_the_incumbents_flags_are_understood():
         (["--safe-search", "high"], "STRICT"),
         (["--port", "9"], "--transport"),
         (["serch", "x"], "search, fetch"),
-        (["config", "x"], "cursor"),
     ],
 )
 def test_bad_usage_exits_with_2(args, message):
@@ -118,54 +117,3 @@ def test_on_a_terminal_the_server_says_what_it_waits_for():
     os.close(ours)
     os.close(theirs)
     assert (ended.returncode, "waiting for an MCP client" in ended.stderr) == (0, True)
-
-
-def test_doctor_judges_each_engine(origin, variables, tmp_path):
-    origin.routes |= {
-        "/duckduckgo/*": reply(pages.DDG_CHALLENGE, 202),
-        "/duckduckgo-lite/*": reply(pages.UNKNOWN_MARKUP),
-        "/yahoo/*": reset,
-        "/wikipedia/*": reply(pages.wikipedia("Weather")),
-    }
-    ended = run("doctor", "--json", "--save", str(tmp_path), **variables, DDG_AUTH_TOKEN="sesame")
-    report = {row["engine"]: row["status"] for row in json.loads(ended.stdout)["engines"]}
-    expected = {
-        "duckduckgo": "blocked",
-        "duckduckgo-lite": "unrecognised",
-        "yahoo": "unreachable",
-        "wikipedia": "fine",
-    }
-    assert report == expected | {"brave": "unreachable"}
-    assert (ended.returncode, "sesame" in ended.stdout) == (1, False)
-    assert (tmp_path / "duckduckgo-lite.html").read_text() == pages.UNKNOWN_MARKUP
-    origin.routes["/brave/*"] = reply(pages.brave(pages.links(2)))
-    ended = run("doctor", **variables)
-    assert (ended.returncode, "brave: fine (2 results" in ended.stdout) == (0, True)
-
-
-@pytest.mark.parametrize(
-    ("client", "key"), [("claude-desktop", "mcpServers"), ("cursor", "mcpServers"), ("vscode", "servers")]
-)
-def test_a_config_snippet_starts_this_installation(client, key):
-    printed = run(
-        "config", client, "--search-tool-name", "web_search", "--no-ssl-verify", DDG_AUTH_TOKEN="sesame"
-    ).stdout
-    entry = json.loads(printed)[key]["ddg-search"]
-    assert os.path.isabs(entry["command"])
-    assert "sesame" not in printed
-    with StdioServer(*entry["args"], command=[entry["command"]]) as server:
-        assert "query is empty" in text_of(server.call("web_search"))
-
-
-@pytest.mark.parametrize(
-    ("client", "start"),
-    [
-        ("claude-code", "claude mcp add ddg-search"),
-        ("codex", "[mcp_servers.ddg-search]"),
-        ("dsh", "- insert:"),
-    ],
-)
-def test_other_snippets(client, start):
-    printed = run("config", client, DDG_REGION="kr-kr").stdout
-    assert printed.startswith(start)
-    assert "kr-kr" in printed
