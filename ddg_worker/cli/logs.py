@@ -3,6 +3,7 @@
 import logging
 
 from ddg_worker.redaction import redact
+from ddg_worker.text import one_line
 
 _OWN = "ddg_worker"
 # Libraries write URLs and message bodies into their records, whatever the level.
@@ -11,6 +12,10 @@ _CHATTY = ("urllib3", "mcp", "httpx2", "httpcore2", "client", "sse_starlette", "
 
 class _Redacting(logging.Formatter):
     """Covers tracebacks and libraries' records too."""
+
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        """One line. mcp 2.3.0 logs a client's session id as it came."""
+        return one_line(super().formatMessage(record))
 
     def format(self, record: logging.LogRecord) -> str:
         return redact(super().format(record))

@@ -14,6 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ddg_worker.server.access import Access
 from ddg_worker.server.backlog import Backlog
+from ddg_worker.server.malformed import error_body, malformed_reply
 from ddg_worker.server.metrics import Metrics
 from ddg_worker.server.tools import MAX_MESSAGE_BYTES, ToolServer
 from ddg_worker.text import mend_json
@@ -25,8 +26,7 @@ _BODY_PATIENCE = 30.0
 
 
 def _error(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
-    body = {"jsonrpc": "2.0", "id": None, "error": {"code": -32600, "message": message}}
-    return JSONResponse(body, status, headers)
+    return JSONResponse(error_body(message), status, headers)
 
 
 async def _until(stop: Callable[[], Awaitable[object]], work: Callable[[], Awaitable[None]]) -> None:
@@ -49,7 +49,8 @@ async def _read_body(receive: Receive) -> bytes | Response:
             if len(body) > MAX_MESSAGE_BYTES:
                 return _error(413, f"The request is larger than {MAX_MESSAGE_BYTES} bytes.")
             if not message.get("more_body"):
-                return bytes(body)
+                mended = mend_json(bytes(body))
+                return JSONResponse(refusal, 400) if (refusal := malformed_reply(mended)) else mended
     return _error(408, "The request's body did not arrive.", {"Connection": "close"})
 
 
@@ -65,7 +66,7 @@ async def _post(transport: ASGIApp, scope: Scope, receive: Receive, send: Send) 
     if isinstance(body, Response):
         return await body(scope, receive, send)
     headers["accept"], headers["content-type"] = "application/json, text/event-stream", "application/json"
-    unread: list[Message] = [{"type": "http.request", "body": mend_json(body)}]
+    unread: list[Message] = [{"type": "http.request", "body": body}]
     answered = False
 
     async def replay() -> Message:

@@ -19,6 +19,7 @@ from typing import Any, cast
 import anyio
 from mcp.server.stdio import stdio_server
 
+from ddg_worker.server.malformed import malformed_reply
 from ddg_worker.server.tools import MAX_MESSAGE_BYTES, ToolServer
 from ddg_worker.text import mend_json
 
@@ -29,7 +30,7 @@ _GRACE_FOR_A_PIPE = 4.0
 _POLL_SECONDS = 0.02
 _LINES_AHEAD = 16
 _REPLIES_BEHIND = 64
-# The SDK answers this stand-in with an error, as it would any request that it cannot parse.
+# This stand-in is answered with an error, like any malformed request.
 _OVERSIZED = json.dumps({"jsonrpc": "2.0", "id": None, "method": None}).encode()
 
 
@@ -110,8 +111,11 @@ class _Session:
 
     async def __aiter__(self) -> AsyncIterator[str]:
         while line := await self._lines.get():
-            if line.strip():
-                yield mend_json(line.removeprefix(codecs.BOM_UTF8)).decode(errors="replace")
+            text = mend_json(line.removeprefix(codecs.BOM_UTF8)).decode(errors="replace")
+            if refusal := malformed_reply(text.encode()):
+                await self.output.write(json.dumps(refusal) + "\n")
+            elif text.strip():
+                yield text
             while self.output.is_backed_up and not self._tools.stopping.is_set():
                 await anyio.sleep(_POLL_SECONDS)
             self._room.release()

@@ -43,11 +43,12 @@ def test_any_post_gets_one_json_body_with_a_length(server, accept, path):
         ("DELETE", "/mcp", None, {}, 405),
         ("GET", "/sse", None, {}, 404),
         ("POST", "/mcp", "{", {}, 400),
+        ("POST", "/mcp", message("ping", id=None), {}, 400),
         ("POST", "/mcp", b"\xff", {}, 400),
         ("POST", "/mcp", PING, {"Content_Type": "text/plain"}, 415),
         ("POST", "/mcp", " " * (4 * 1024 * 1024 + 1), {}, 413),
     ],
-    ids=["get", "delete", "sse-off", "malformed", "not-utf8", "not-json", "oversized"],
+    ids=["get", "delete", "sse-off", "malformed", "null-id", "not-utf8", "not-json", "oversized"],
 )
 def test_a_bad_request_gets_a_json_error(server, method, path, body, headers, status):
     response = server.request(method, path, body, **headers)
@@ -95,6 +96,13 @@ def test_the_token_guards_every_route_but_health():
             server.request("POST", "/mcp", PING, Authorization="bearer sesame", Host="any.test").status == 200
         )
         assert server.request("GET", "/healthz").status == 200
+
+
+def test_no_request_forges_a_log_line_or_leaves_a_login_there():
+    with HttpServer(TRANSPORT="sse", DDG_LOG_LEVEL="debug") as server:
+        server.request("POST", "/messages/?session_id=x%0Aforged%20http://bob:Hunter@a.test", PING)
+        server.logged("forged")
+    assert not any(line.startswith("forged") or "Hunter" in line for line in server.log)
 
 
 def test_metrics_count_calls_and_hold_no_query(variables, origin):

@@ -74,6 +74,20 @@ def test_a_malformed_line_is_survived(server, line):
     assert any(server.receive().get("id") == 7 for _ in range(2))
 
 
+def test_a_malformed_request_is_answered_and_a_notification_is_not(server):
+    server.send({"jsonrpc": "2.0", "id": None, "method": "notifications/initialized"})
+    for request, answered_id in [
+        (message("ping", id=1.5), None),
+        (message("ping", id=True), None),
+        (message("ping", [], id=3), 3),
+        ({"id": "a", "method": "ping"}, "a"),
+        (b'{"id": 4, "method": "ping", "params": {"a": %s}}' % (b"9" * 5000), None),
+        (b"[" * 5_000_000, None),
+    ]:
+        answer = server.ask(request)
+        assert (answer["id"], answer["error"]["code"]) == (answered_id, -32600)
+
+
 def test_a_cancel_frees_the_socket(server, origin, backend):
     origin.routes["/"] = stall
     server.send(tool_call("fetch_content", 5, url=origin.url, backend=backend))
