@@ -103,3 +103,11 @@ def test_curl_is_told_of_the_systems_store(
     make_worker(ca_certs=authority.pem if named else "").fetch(origin.url, backend="curl")
     flags = {options.get(option) for option in (CurlOpt.SSL_OPTIONS, CurlOpt.PROXY_SSL_OPTIONS)}
     assert flags == {None if named else 16}
+
+
+@pytest.mark.skipif(not system.has_own_settings(), reason="needs macOS or Windows")
+def test_the_real_systems_settings_can_be_read():
+    found, exempts = system.proxies()
+    assert all("://" in url for url in found.values())
+    assert not exempts("site.test")
+    assert Trust(Settings(environ={})).uses_system
