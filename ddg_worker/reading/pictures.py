@@ -56,8 +56,11 @@ def flattened(image: Image.Image, scale: float) -> Image.Image:
     if image.width * image.height > MAX_PIXELS:
         raise _too_many_pixels()
     image.load()
-    shown = _in_eight_bits(image)
-    shown = _scaled(shown, longest / max(shown.size))
+    shown = _scaled(_scalable(image), longest / max(image.size))
+    if shown.mode == "F":
+        # Converting would clip all but the darkest values to white.
+        factor = 255 / (max(0.0, *shown.getextrema()) or 1)
+        shown = shown.point(lambda value: value * factor).convert("L")
     # Turning comes last, when it is cheap. A TIFF keeps its orientation outside `info`.
     shown.info = {"exif": _orientation(image)}
     shown = ImageOps.exif_transpose(shown)
@@ -72,12 +75,9 @@ def _orientation(image: Image.Image) -> bytes:
     return exif.tobytes()
 
 
-def _in_eight_bits(image: Image.Image) -> Image.Image:
+def _scalable(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
-        # Converting would clip all but the darkest values to white.
-        deep = image.convert("F")
-        factor = 255 / (max(0.0, *deep.getextrema()) or 1)
-        return deep.point(lambda value: value * factor).convert("L")
+        return image.convert("F")
     mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
     return image if image.mode == mode else image.convert(mode)
 

@@ -7,7 +7,8 @@ from ada_url import join_url
 from ddg_worker.reading.formats.pdf.pdfium import raw, string
 from ddg_worker.reading.formats.pdf.words import Box, Rule, Style, Word
 
-_MAX_ANNOTATIONS = 3000
+# Each is compared with every line of its page.
+MAX_ANNOTATIONS = 1500
 _MAX_OPTIONS = 1000
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _PASSWORD_FLAG = 1 << 13
@@ -24,7 +25,8 @@ class Annotations:
         self.values: list[tuple[Box, str, str]] = []
         self.links: list[tuple[Box, str]] = []
         self.strikes: list[Rule] = []
-        for number in range(min(raw.FPDFPage_GetAnnotCount(page.raw), _MAX_ANNOTATIONS)):
+        self.count: int = raw.FPDFPage_GetAnnotCount(page.raw)
+        for number in range(min(self.count, MAX_ANNOTATIONS)):
             if annotation := raw.FPDFPage_GetAnnot(page.raw, number):
                 self._add(annotation)
                 raw.FPDFPage_CloseAnnot(annotation)

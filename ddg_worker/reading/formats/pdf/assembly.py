@@ -29,7 +29,7 @@ _SCAN_MARKS = {
     "off": "[Scan or picture: any text in it needs OCR. To see it, pass view=image{}]",
     "read": "[OCR text, which may have errors; [?] marks a doubtful word. To check, pass view=image{}]",
     "illegible": "[Scan or picture: OCR could not read it with confidence. To see it, pass view=image{}]",
-    "skipped": "[Scan or picture that OCR has not reached. To read it, call again{}, or pass view=image]",
+    "skipped": "[Scan, not yet read by OCR: call again{}, or pass view=image]",
 }
 
 # Its depth, title, page from 1, and height on the page or 0.
@@ -59,7 +59,9 @@ def pdf_document(content: PdfContent, **fields: Any) -> Document:
     builder, pages, notes = DocumentBuilder(), content.pages, content.notes
     add_pages(builder, pages, content.bookmarks, (link.url for link in content.links))
     if content.page_count > len(pages):
-        builder.add(f"[Pages {len(pages) + 1} to {content.page_count} are past the size limit]")
+        left_out = f"Pages {len(pages) + 1} to {content.page_count} are past the size or time limit"
+        builder.add(f"[{left_out}]")
+        notes += (f"{left_out}, and are left out. view=image with #page=N on the URL still shows any page",)
     # Passages and later windows do not show the marks.
     if unread := [number for number, page in enumerate(pages, 1) if page.is_scan and page.ocr == "off"]:
         notes += (f"Scans or pictures, whose text needs OCR or view=image, are on {_listed(unread)}",)

@@ -1,5 +1,6 @@
 """The pages, bookmarks and details of a PDF."""
 
+import time
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -16,23 +17,28 @@ MAX_CHARACTERS = 16 << 20
 MAX_PAGES = 20_000
 MAX_BOOKMARKS = 20_000
 MAX_TITLE = 300
+# The rest of the time is for laying out the pages that were read, choosing passages and replying.
+_SHARE_OF_TIME = 0.7
 
 
 def detail(document: Any, name: bytes) -> str:
     return string(raw.FPDF_GetMetaText, document, name)[:MAX_TITLE]
 
 
-def extract(document: Any, base_url: str = "", *, links: bool = False) -> PdfContent:
+def extract(document: Any, base_url: str, seconds_left: float, *, links: bool) -> PdfContent:
     # Measuring every letter is slow, and only Ghostscript makes spaces of letter spacing.
     hides_spaces = "Ghostscript" in detail(document, b"Producer")
     reader = PageReader(document, hides_spaces=hides_spaces, base_url=base_url, shows_links=links)
-    if not (pages := list(_pages(reader, len(document)))):
+    end = time.monotonic() + _SHARE_OF_TIME * seconds_left
+    if not (pages := list(_pages(reader, len(document), end))):
         raise Unreadable("The PDF's first page alone has too much text to read", "Look for an HTML version.")
     notes = []
     if reader.watermarks:
         notes.append(f"A watermark is left out: {', '.join(map(quoted, islice(reader.watermarks, 3)))}")
     if reader.line_numbers.margins:
         notes.append("The line numbers in the margin are left out")
+    if reader.has_crowded_page:
+        notes.append("A page is too crowded for all its tables, fields and links to be read")
     if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
         notes.append("This is an XFA form, whose own pages and values only Adobe's reader shows")
     title, created = detail(document, b"Title"), detail(document, b"CreationDate")
@@ -41,7 +47,7 @@ def extract(document: Any, base_url: str = "", *, links: bool = False) -> PdfCon
     )
 
 
-def _pages(reader: PageReader, count: int) -> Iterator[Page]:
+def _pages(reader: PageReader, count: int, end: float) -> Iterator[Page]:
     room = MAX_CHARACTERS
     for index in range(min(count, MAX_PAGES)):
         try:
@@ -52,6 +58,8 @@ def _pages(reader: PageReader, count: int) -> Iterator[Page]:
         if room < 0:
             return
         yield page
+        if time.monotonic() > end:
+            return
 
 
 def _bookmarks(document: Any) -> Iterator[Bookmark]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ddg_worker.reading.document import Link
 from ddg_worker.reading.formats.pdf import marks
-from ddg_worker.reading.formats.pdf.annotations import Annotations, link_target, place_values
+from ddg_worker.reading.formats.pdf.annotations import MAX_ANNOTATIONS, Annotations, link_target, place_values
 from ddg_worker.reading.formats.pdf.arrangement import arranged, plain_line
 from ddg_worker.reading.formats.pdf.characters import Characters
 from ddg_worker.reading.formats.pdf.graphics import Graphics
@@ -37,6 +37,7 @@ class PageReader:
         self._monospaced_lead = 0.0
         self.links: list[Link] = []
         self.watermarks: dict[str, None] = {}
+        self.has_crowded_page = False
         self.line_numbers = LineNumbers()
 
     def read(self, index: int) -> Page:
@@ -63,6 +64,7 @@ class PageReader:
         characters.mend()
         lines = measured_lines(characters, hides_spaces=self._hides_spaces)
         if len(lines) > _MAX_ARRANGED_LINES:
+            self.has_crowded_page = True
             return Page(list(map(plain_line, map(Run, map(marks.mark_scripts, lines)))))
         self.watermarks.update(dict.fromkeys(take_watermarks(lines, characters)))
         level_off(lines, characters)
@@ -80,6 +82,7 @@ class PageReader:
         self, lines: list[list[Word]], page: Any, characters: Characters, graphics: Graphics
     ) -> None:
         notes = Annotations(self._document, page, characters.frame)
+        self.has_crowded_page |= notes.count > MAX_ANNOTATIONS
         for line in lines if notes.values or len(graphics.rules.upright) > 2 else ():
             part_words(line, characters)
         struck = marks.strike_out(lines, sorted(graphics.rules.level + notes.strikes), characters)

@@ -19,7 +19,8 @@ def quick(function: Any, result: Any, *arguments: Any) -> Any:
 
 
 def address(handle: Any) -> int | None:
-    return ctypes.cast(handle, ctypes.c_void_p).value
+    # `ctypes.cast` would leave the handle in a cycle.
+    return ctypes.c_void_p.from_buffer_copy(handle).value
 
 
 @contextmanager

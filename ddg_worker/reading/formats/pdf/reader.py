@@ -35,7 +35,7 @@ def _drawn(file: Any, number: int) -> Document:
 
 def _text(file: Any, content: Content) -> Document:
     end, options = time.monotonic() + content.seconds_left, content.options
-    found = extract(file, content.url, links=options.links)
+    found = extract(file, content.url, content.seconds_left, links=options.links)
     pages, varies_with = found.pages, {"image", "links"} if found.links else {"image"}
     if content.ocr and any(page.is_scan for page in pages):
         from ddg_worker.reading.formats.pdf.drawing import drawn_for_ocr

@@ -43,7 +43,8 @@ class ScanReader:
             try:
                 lines = _laid_out(recognise(draw(number - 1), self._ocr, self._end))
             except OutOfTime:
-                return self._stop_at(number)
+                # A page that had all the time to itself would stop the next call too.
+                return self._stop_at(number, may_repeat=not slowest and number < len(pages))
             except Unreadable as error:
                 lines, self._failure, self.notes = [], error, (error.cause,)
             page.ocr = "read" if lines else "illegible"
@@ -53,11 +54,12 @@ class ScanReader:
             slowest = max(slowest, time.monotonic() - start)
         return None
 
-    def _stop_at(self, number: int) -> None:
+    def _stop_at(self, number: int, *, may_repeat: bool = False) -> None:
         self.is_complete = False
-        self.notes += (
-            f"OCR stopped before page {number} to meet the deadline. For more, put #page={number} on the URL",
+        advice = (
+            f"For more, put #page={number} on the URL" + f", or #page={number + 1} to skip it" * may_repeat
         )
+        self.notes += (f"OCR stopped at page {number} to meet the deadline. {advice}",)
 
     def nothing_read(self, noun: str, advice: str) -> WorkerError:
         if not self.is_complete:
