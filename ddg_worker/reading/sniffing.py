@@ -9,6 +9,8 @@ _CHARSET = re.compile(r"""(?:charset|encoding)\s*=\s*["']?([\w.:-]+)""", re.IGNO
 _PROLOG = re.compile(r"(?:\s+|<\?[^>]*>|<!--.*?-->|<!doctype (?!html)[^>]*>)*", re.IGNORECASE | re.DOTALL)
 HTML_ROOT = re.compile(r"<(?:!doctype\s+html|html)[\s>]", re.IGNORECASE)
 _EMPTY_ELEMENT = re.compile(rb"<(?!br|link)([\w:]+)((?:\s[^<>]*)?)/>")
+# Their standards allow nothing else, so their types have no charset to declare.
+_ALWAYS_UTF_8 = ("json", "jsonl", "yaml", "toml")
 UNTYPED = {"", "application/octet-stream", "binary/octet-stream", "application/unknown", "unknown/unknown"}
 MEDIA = ("image/", "audio/", "video/", "font/")
 
@@ -51,6 +53,8 @@ def decode(body: bytes, content_type: str) -> str:
     """The text of anything but HTML, whose parser does its own decoding."""
     marked = body.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     label = None if marked else declared_charset(content_type) or xml_charset(body)
+    if not (label or marked) and media_type(content_type).endswith(_ALWAYS_UTF_8):
+        label = "utf-8"
     codec = f"whatwg-{label}" if label else detect(body).codec or "utf-8"
     return body.decode(codec, "replace").removeprefix("\ufeff")
 

@@ -1,6 +1,8 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from ddg_worker.errors import Unreadable
 from ddg_worker.reading.document import Document
@@ -101,3 +103,52 @@ def test_a_feed_is_a_list_of_entries(feed, content_type):
         page.text
         == "## [Pier <2>](https://example.com/1)\n\n2024-03-05\n\nIt is open.\n\n## Tides\n\n### High"
     )
+
+
+def entry(markup):
+    feed = f'<feed xmlns="http://www.w3.org/2005/Atom"><title>News</title><entry>{markup}</entry></feed>'
+    return read(feed.encode(), "application/atom+xml", URL).text.removeprefix("## Untitled\n\n")
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ('<summary type="text">Result&lt;Job&gt; &amp;amp; &lt;b&gt;</summary>', "Result<Job> &amp; <b>"),
+        ("<content>Result&lt;Job&gt;</content>", "Result<Job>"),
+        ("<content>&lt;p&gt;Undeclared&lt;/p&gt;</content>", "Undeclared"),
+        ('<content type="xhtml"><div><p>a &lt;b&gt;</p><p>c</p></div></content>', "a <b>\n\nc"),
+        ('<title type="html">&lt;i&gt;Pier&lt;/i&gt; &amp;lt;2&amp;gt;</title>', "## Pier <2>"),
+        ('<title type="xhtml"><div>The <b>pier</b></div></title>', "## The pier"),
+        ("<media:group><media:description>a\nb</media:description></media:group>", "a\nb"),
+        ("<itunes:summary>On tides</itunes:summary>", "On tides"),
+        ('<link rel="enclosure" href="/a.pdf"/>', "[Enclosure](https://example.com/a.pdf)"),
+        (
+            '<enclosure url="/a.mp3" type="audio/mpeg"/>',
+            "[Enclosure (audio/mpeg)](https://example.com/a.mp3)",
+        ),
+    ],
+)
+def test_an_entry_is_read_by_its_declared_types_with_its_files(markup, expected):
+    assert entry(markup) == expected
+
+
+@pytest.mark.parametrize("content_type", ["application/json", "text/plain"])
+def test_letters_that_json_escapes_are_written_out(content_type):
+    body = rb'{"a": "\u6d5a \ud83d\ude00 \\u0041 \u0022 \u200b\u00e9 \ud800"}'
+    assert read(body, content_type, URL).text == r'{"a": "浚 😀 \\u0041 \u0022 \u200bé \ud800"}'
+
+
+def test_escapes_in_source_code_stay():
+    assert read(rb'name = "\u00e9"', "text/plain", URL).text == r'name = "\u00e9"'
+
+
+@given(st.text(st.characters(exclude_categories=()) | st.sampled_from('\\u"0')))
+def test_json_means_the_same_with_its_letters_written_out(text):
+    body = json.dumps([text])
+    assert json.loads(read(body.encode(), "application/json", URL).text.encode()) == json.loads(body)
+
+
+def test_one_stray_byte_in_json_is_one_replacement_mark():
+    lines = json.dumps([KOREAN] * 300, ensure_ascii=False)
+    body = lines.encode().replace(b'", "', b'\xe9", "', 1)
+    assert read(body, "application/json", URL).text == lines.replace('", "', '\ufffd", "', 1)
