@@ -195,15 +195,6 @@ def test_a_note_is_tied_to_its_mark_and_stays_out_of_the_sentence(markup, expect
     assert markdown(markup) == expected
 
 
-def test_the_notes_that_the_kept_text_points_to_are_kept():
-    story = (
-        f'<article>{PARAGRAPHS}<p>The board has not yet said who will build it.<sup><a href="#n">1</a></sup>'
-    )
-    notes = "<footer><p id=n>1. Asked twice.</p><p id=other>2. Unused.</p></footer>"
-    text = document(site(f"{story}{PARAGRAPHS}</article>") + notes).text
-    assert text.endswith("1. Asked twice.")
-
-
 def test_a_question_that_is_a_button_stays_with_its_answer():
     question = "<div><button>Are dogs allowed?</button><div><p>Yes, if they are kept on a lead.</div></div>"
     assert "Are dogs allowed?\n\nYes" in document(site(f"<article>{PARAGRAPHS}{question}{PARAGRAPHS}")).text

@@ -43,7 +43,9 @@ _MAX_ICON_PARTS = 12
 _MAX_ITEM = 300
 _MAX_OPTIONS = 30
 
-may_be_mark = re.compile(r"[cC]heck|tick|times|xmark|cross|close|yes|[-_]x(?: |$|-circle)|-ban\b").search
+may_be_mark = re.compile(
+    r"[cC]heck|tick|times|xmark|cross|close|yes|[-_]x(?![-_]?\w)|-x-circle|-ban\b"
+).search
 
 
 def cell_meaning(cell: Element) -> str:
