@@ -7,8 +7,9 @@ import multiprocessing
 import os
 import random
 import socket
+import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tests.support.origin import Origin
@@ -32,6 +33,8 @@ _PEER = (
 def options(description, *, peer=True):
     for name in [name for name in os.environ if name.lower().endswith("_proxy") or name.startswith("DDG_")]:
         del os.environ[name]
+    # Or a start would compile whatever its installer had not.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--seed", type=int, default=1)
     if peer:
@@ -66,12 +69,36 @@ class Contender:
         )
 
 
+@contextmanager
+def free_search_mcp(python):
+    """That server, kept to the pages that it is given: its warm-up would ask Bing, and its guard DNS."""
+    with tempfile.TemporaryDirectory() as folder:
+        settings = {
+            "PREWARM": "false",
+            "SSRF_RESOLVE_ADDRESSES": "never",
+            "FETCH_STRATEGY": "http",
+            "ALLOW_PRIVATE_HOSTS": "true",
+            "FETCH_RATE_LIMIT_PER_MINUTE": "100000000",
+            "CACHE_DIR": folder,
+            "CONFIG_DIR": folder,
+        }
+        variables = {f"SEARCH_MCP_{name}": value for name, value in settings.items()}
+        with FreeSearchServer(command=[python, "-m", "search_mcp"], **variables) as server:
+            yield server
+
+
 class QuietStdioServer(StdioServer):
     def receive(self):
         """Skips the notifications that the peer sends."""
         while "id" not in (reply := super().receive()):
             pass
         return reply
+
+
+class FreeSearchServer(QuietStdioServer):
+    def call(self, name, **arguments):
+        assert name == "fetch_content", "its search cannot be pointed at loopback"
+        return super().call("fetch", **arguments, render="http", force_refresh=True)
 
 
 class KeptHttpServer(HttpServer):
@@ -148,8 +175,18 @@ def real_pages(count, seed, pattern="*.jsonl.gz"):
 
 
 def cpu_seconds(server):
+    """Of the server, and of the children that it has or has had."""
+    return _cpu_seconds(server.process.pid)
+
+
+def _cpu_seconds(pid):
     # The process's own clock has nanoseconds, where /proc counts ticks.
-    return time.clock_gettime((~server.process.pid << 3) | 2)
+    seconds = time.clock_gettime((~pid << 3) | 2)
+    reaped = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[13:15]
+    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(OSError):  # It has just ended.
+            seconds += sum(_cpu_seconds(int(child)) for child in listing.read_text().split())
+    return seconds + sum(map(int, reaped)) / os.sysconf("SC_CLK_TCK")
 
 
 def status(server, field):

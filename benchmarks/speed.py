@@ -1,4 +1,4 @@
-"""Speed and memory from outside, beside the peer: python -m benchmarks.speed --peer PYTHON"""
+"""Speed and memory from outside: python -m benchmarks.speed --peer PYTHON [--free-search PYTHON]"""
 
 import queue
 import socket
@@ -7,6 +7,7 @@ import ssl
 import tempfile
 import threading
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from statistics import fmean, median
@@ -53,11 +54,15 @@ def in_turns(servers, tool, calls):
         server.call(tool, **calls[0])
     time.sleep(1.5)
     before, latencies = [rig.cpu_seconds(server) for server in servers], [[] for _ in servers]
+    failures = Counter()
     for arguments in calls:
         for server, own in zip(servers, latencies, strict=True):
             seconds, answer = rig.timed(lambda: server.call(tool, **arguments))  # noqa: B023
             assert tool != "search" or text_of(answer).startswith("Found"), text_of(answer)
+            failures[server] += answer["result"].get("isError", False)
             own.append(seconds * 1000)
+    # Some real pages have no text. Many failures would be a limit at work, and refusals are cheap.
+    assert max(failures.values()) <= len(calls) / 5, list(failures.values())
     cpu = [(rig.cpu_seconds(s) - b) * 1000 / len(calls) for s, b in zip(servers, before, strict=True)]
     return cpu, [median(own) for own in latencies]
 
@@ -82,6 +87,16 @@ def over_stdio(contenders, web, fetches):
         compare("`fetch_content`, median latency (ms)", latency)
         cpu, _ = in_turns(servers, "search", [{"query": str(n)} for n in range(70)])
         compare("`search`, CPU (ms)", cpu)
+
+
+def beside_free_search(ours, python, web, fetches):
+    print()
+    rig.header("", ours.name, "free-search-mcp", "Better by")
+    with ours.stdio(web) as server, rig.free_search_mcp(python) as other:
+        cpu, latency = in_turns([server, other], "fetch_content", fetches)
+        compare("Reading a page, CPU (ms)", cpu)
+        compare("Reading a page, median latency (ms)", latency)
+        compare("Resident memory afterwards (MB)", [rig.status(s, "VmRSS") for s in (server, other)])
 
 
 def under_load(contender, web, fetches):
@@ -139,6 +154,7 @@ def from_cache(ours, web, fetches):
 
 def main():
     parser = rig.options(__doc__)
+    parser.add_argument("--free-search", help="a Python with free-search-mcp 0.16 installed")
     parser.add_argument("--pages", type=int, default=300)
     parser.add_argument("--files", default="*.jsonl.gz", help="which of the page files to sample")
     given = parser.parse_args()
@@ -170,6 +186,8 @@ def main():
                 [median(run[side][1] for run in runs) for side in (0, 1)],
             )
         from_cache(contenders[0], web, fetches)
+        if given.free_search:
+            beside_free_search(contenders[0], given.free_search, web, fetches)
 
 
 if __name__ == "__main__":

@@ -73,7 +73,7 @@ class Access:
         if self._token:
             scheme, _, token = headers.get("authorization", "").partition(" ")
             if not (
-                hmac.compare_digest(token.strip().encode("latin-1"), self._token)
+                hmac.compare_digest(token.encode("latin-1").strip(), self._token)
                 and scheme.lower() == "bearer"
             ):
                 return Refusal(401, "Send the value of DDG_AUTH_TOKEN as 'Authorization: Bearer <token>'.")
