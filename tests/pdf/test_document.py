@@ -160,9 +160,7 @@ def test_without_headings_the_outline_lists_pages(read):
 
 
 def test_pages_that_were_left_out_are_named():
-    assert assembled([column("Text")], page_count=9).text.endswith(
-        "[Pages 2 to 9 are past the size or time limit]"
-    )
+    assert assembled([column("Text")], page_count=9).text.endswith("[Past the size or time limit: pages 2-9]")
 
 
 def test_a_passage_is_labelled_with_its_page(read):

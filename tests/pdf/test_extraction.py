@@ -53,13 +53,13 @@ def test_corrupted_files_give_text_or_a_clear_error():
 
 def test_pages_past_the_output_cap_are_left_out(monkeypatch):
     monkeypatch.setattr(extraction, "MAX_CHARACTERS", 200)
-    assert text_of(make_pdf(["Some words"] * 20)).endswith("[Pages 7 to 20 are past the size or time limit]")
+    assert text_of(make_pdf(["Some words"] * 20)).endswith("limit: pages 7-20]")
 
 
 def test_a_file_that_would_outlast_the_deadline_gives_its_first_pages():
     document = read_pdf(Content(make_pdf(["One", "Two", "Three"]), seconds_left=-1))
     assert "One" in document.text
-    assert document.notes[0].startswith("Pages 2 to 3 are past")
+    assert "time limit: pages 2-3" in document.notes[0]
 
 
 def test_pages_leave_no_cycles_behind():

@@ -87,10 +87,14 @@ def test_a_bar_in_a_cell_is_escaped():
         grid([("x", "= a + b", "(1)"), ("y", "= a - b", "(2)")], LEFTS),
         lines(wrapped(80), top=770)
         + grid([("a = 1", "# one", "x"), ("b = 2", "# two", "y")], LEFTS, font="F2"),
+        lines(wrapped(80), top=770)
+        + lines("789", 50, step=14)
+        + grid([("if x:", "", "# a"), ("", "y = 1", "# b"), ("else:", "", "# c")], LEFTS, font="F2"),
+        grid([("2", "Method"), ("2.1", "Data"), ("2.1.1", "Sources")], LEFTS),
         lines(wrapped(30)[:5]) + lines(wrapped(30)[5:], 250),
         lines(wrapped(80)) + "60 600 500 120 re S",
     ],
-    ids=["list", "contents", "equations", "code", "columns", "framed prose"],
+    ids=["list", "contents", "equations", "code", "listing", "headings", "columns", "framed prose"],
 )
 def test_what_only_looks_like_a_table_is_not_one(page):
     assert rows_of(page) == []

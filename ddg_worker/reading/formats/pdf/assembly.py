@@ -59,9 +59,9 @@ def pdf_document(content: PdfContent, **fields: Any) -> Document:
     builder, pages, notes = DocumentBuilder(), content.pages, content.notes
     add_pages(builder, pages, content.bookmarks, (link.url for link in content.links))
     if content.page_count > len(pages):
-        left_out = f"Pages {len(pages) + 1} to {content.page_count} are past the size or time limit"
+        left_out = f"Past the size or time limit: {_listed(range(len(pages) + 1, content.page_count + 1))}"
         builder.add(f"[{left_out}]")
-        notes += (f"{left_out}, and are left out. view=image with #page=N on the URL still shows any page",)
+        notes += (f"{left_out}. Pass view=image with #page=N on the URL to see one",)
     # Passages and later windows do not show the marks.
     if unread := [number for number, page in enumerate(pages, 1) if page.is_scan and page.ocr == "off"]:
         notes += (f"Scans or pictures, whose text needs OCR or view=image, are on {_listed(unread)}",)
@@ -95,7 +95,7 @@ def add_pages(
             builder.add(marks + layout.text(block), block.kind, block.level)
 
 
-def _listed(numbers: list[int]) -> str:
+def _listed(numbers: Sequence[int]) -> str:
     runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0])]
     named = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:6])
     return f"page{'s' * (len(numbers) > 1)} {named}{' and others' * (len(runs) > 6)}"

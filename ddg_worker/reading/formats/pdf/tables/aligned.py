@@ -1,15 +1,19 @@
 """Tables that have only white space between their columns."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
 
 from ddg_worker.reading.formats.pdf.tables.lookalikes import is_table, lines_up
+from ddg_worker.reading.formats.pdf.tables.placement import (
+    TIGHT_GAP,
+    Row,
+    cells_of,
+    columns_of,
+    overlaps,
+    spread_heading,
+)
 from ddg_worker.reading.formats.pdf.tables.table import (
     MAX_COLUMNS,
-    Cell,
     Table,
-    Tier,
     by_baseline,
     is_amount,
     is_figure,
@@ -18,17 +22,7 @@ from ddg_worker.reading.formats.pdf.tables.table import (
 )
 from ddg_worker.reading.formats.pdf.words import Rules, Run, runs_on
 
-Row = list[Run]
-
-# In ems: wider than a space.
-_TIGHT_GAP = 0.42
 _CURRENCY = frozenset("$€£¥₩")
-
-
-@dataclass
-class _Column:
-    left: float
-    right: float
 
 
 def aligned_tables(runs: list[Run], rules: Rules, *, is_typewritten: bool) -> list[Table]:
@@ -78,7 +72,7 @@ def _with_tight_cells_parted(rows: list[Row]) -> list[Row]:
                 part
                 for run in row
                 for part in run.split(
-                    [at for at, gap in enumerate(run.gaps, 1) if gap > _TIGHT_GAP * run.size]
+                    [at for at, gap in enumerate(run.gaps, 1) if gap > TIGHT_GAP * run.size]
                 )
             ]
             new = [part for part in parts[1:] if all(part.left != run.left for run in row)]
@@ -91,7 +85,7 @@ def _in_cells(row: Row) -> Row:
     """Figures that nearly touch are two cells, and a currency sign that stands apart is not one."""
     cells: Row = []
     for piece in row:
-        words, least = piece.words, (0.9 if piece.monospaced else _TIGHT_GAP) * piece.size
+        words, least = piece.words, (0.9 if piece.monospaced else TIGHT_GAP) * piece.size
         starts = [
             number
             for number, gap in enumerate(piece.gaps, 1)
@@ -102,10 +96,6 @@ def _in_cells(row: Row) -> Row:
                 run = Run(cells.pop().words + run.words)
             cells.append(run)
     return cells
-
-
-def _overlaps(first: Run | _Column, second: Run | _Column) -> bool:
-    return first.left < second.right and second.left < first.right
 
 
 def _blocks(rows: list[Row]) -> Iterator[list[Row]]:
@@ -138,14 +128,15 @@ def _step(above: Row, below: Row) -> float:
 
 
 def _spans(run: Run, row: Row) -> bool:
-    return sum(_overlaps(run, other) for other in row) > 1
+    return sum(overlaps(run, other) for other in row) > 1
 
 
 def _belongs(row: Row, step: float, fullest: Row, before_gap: Row | None) -> bool:
-    if len(row) > MAX_COLUMNS:
+    # Larger type is a heading.
+    if len(row) > MAX_COLUMNS or row[0].size > 1.15 * max(run.size for run in fullest):
         return False
     if len(row) == 1:
-        return step < 3 and not _spans(row[0], fullest) and row[0].size < 1.1 * fullest[-1].size
+        return step < 3 and not _spans(row[0], fullest)
     if any(len(run.words) > 7 and _spans(run, fullest) for run in row):
         return False
     if before_gap is None:
@@ -153,7 +144,7 @@ def _belongs(row: Row, step: float, fullest: Row, before_gap: Row | None) -> boo
     # After a gap, a row that does not line up opens another table.
     known = (*fullest, *before_gap)
     fits = (
-        any(lines_up(run, other) or (is_amount(run.text) and _overlaps(run, other)) for other in known)
+        any(lines_up(run, other) or (is_amount(run.text) and overlaps(run, other)) for other in known)
         for run in row[1:]
     )
     return step < 4.5 and all(fits)
@@ -181,10 +172,10 @@ def _table(block: list[Row], rules: Rules) -> Table | None:
         block = block[1:]
     if sum(len(row) > 1 for row in block) < 2:
         return None
-    columns = _columns(block)
+    columns = columns_of(block)
     if not 2 <= len(columns) <= MAX_COLUMNS:
         return None
-    tiers = [[cell for run in row for cell in _cells(run, columns)] for row in block]
+    tiers = [[cell for run in row for cell in cells_of(run, columns)] for row in block]
     left, right = columns[0].left, columns[-1].right
     across = [
         rule.at
@@ -194,7 +185,7 @@ def _table(block: list[Row], rules: Rules) -> Table | None:
     ]
     if not is_table(tiers, is_ruled=bool(across)):
         return None
-    heading, tiers[0] = tiers[0], _spread(tiers[0], tiers[1], columns, rules)
+    heading, tiers[0] = tiers[0], spread_heading(tiers[0], tiers[1], columns, rules)
     rows = rows_of(tiers, across)
     # A pipe table has one header row, so a second tier joins the labels above it.
     if heading != tiers[0] and len(rows[0]) == 1 and len(rows) > 2:
@@ -203,97 +194,3 @@ def _table(block: list[Row], rules: Rules) -> Table | None:
     if len(rows) < 2 or (len(columns) == 2 and not across and not 3 <= len(rows) == len(tiers)):
         return None
     return table_of(rows, len(columns), has_heading=bool(across))
-
-
-def _columns(block: list[Row]) -> list[_Column]:
-    """The fullest rows set the columns, so that a cell that spans several cannot fuse them."""
-    columns: list[_Column] = []
-    # Of equally full rows the last goes first, since a heading is the likeliest to span.
-    for _, row in sorted(enumerate(block), key=lambda each: (-len(each[1]), -each[0])):
-        for run in row:
-            under = [column for column in columns if _overlaps(run, column)]
-            if not under:
-                columns.append(_Column(run.left, run.right))
-            elif len(under) == 1 and not any(
-                other is not run and _overlaps(other, under[0]) for other in row
-            ):
-                under[0].left, under[0].right = min(under[0].left, run.left), max(under[0].right, run.right)
-        if len(columns) > 2 * MAX_COLUMNS:
-            break
-    columns.sort(key=lambda column: column.left)
-    return _with_headings_joined(columns, block)
-
-
-def _with_headings_joined(columns: list[_Column], block: list[Row]) -> list[_Column]:
-    """A heading set to the left may not reach over its figures, which are set to the right."""
-    heading = next(row for row in block if len(row) > 1)
-    body = [run for row in block[block.index(heading) + 1 :] for run in row]
-
-    def kind(column: _Column) -> tuple[bool, bool]:
-        return any(_overlaps(run, column) for run in heading), any(_overlaps(run, column) for run in body)
-
-    kinds = list(map(kind, columns))
-    halves = [
-        (after.left - before.right, number)
-        for number, (before, after) in enumerate(pairwise(columns))
-        if {kinds[number], kinds[number + 1]} == {(True, False), (False, True)}
-    ]
-    joined: set[int] = set()
-    # From the left, since each pair that is settled leaves the next no choice.
-    for _, number in halves:
-        is_stub = number == 0 and kinds[0] == (False, True) and any(each == 1 for _, each in halves)
-        if number not in joined and not is_stub:
-            columns[number].right = columns[number + 1].right
-            joined.add(number + 1)
-    return [column for number, column in enumerate(columns) if number not in joined]
-
-
-def _spread(heading: Tier, below: Tier, columns: list[_Column], rules: Rules) -> Tier:
-    """A heading over several others reaches as far as the line under it, or as it is centred over."""
-    if len(heading) >= len(below) or sum(is_amount(cell.run.text) for cell in below) > 1:
-        return heading
-    spread: Tier = []
-    for (run, own), following in zip(heading, [*heading[1:], None], strict=True):
-        lowest = spread[-1].columns.stop if spread else 0
-        highest = following.columns.start if following else len(columns)
-        middle = (run.left + run.right) / 2
-        reach = [
-            (rule.start, rule.end)
-            for rule in rules.level
-            if below[0].run.baseline < rule.at < run.baseline and rule.start < middle < rule.end
-        ]
-        spans = [
-            range(first, last + 1)
-            for first in range(lowest, own.start + 1)
-            for last in range(own.stop - 1, highest)
-            if any(
-                abs(columns[first].left - start) + abs(columns[last].right - end) < 3 * run.size
-                for start, end in reach
-            )
-            or (first and abs((columns[first].left + columns[last].right) / 2 - middle) < 0.6 * run.size)
-        ]
-        spread.append(Cell(run, max(spans, key=len, default=own)))
-    return spread
-
-
-def _cells(run: Run, columns: list[_Column]) -> list[Cell]:
-    """Neighbours that nearly touch were taken for one cell, and are parted here."""
-
-    def under(piece: Run) -> range:
-        numbers = [number for number, column in enumerate(columns) if _overlaps(piece, column)]
-        nearest = numbers or [min(range(len(columns)), key=lambda each: abs(columns[each].left - piece.left))]
-        return range(nearest[0], nearest[-1] + 1)
-
-    if len(whole := under(run)) > 1:
-        places = [under(Run([word])) for word in run.words]
-        starts = [
-            number
-            for number, gap in enumerate(run.gaps, 1)
-            if places[number - 1].stop <= places[number].start
-            and (
-                gap > _TIGHT_GAP * run.size
-                or (is_figure(run.words[number].text) and run.words[number].spaced)
-            )
-        ]
-        return [Cell(piece, under(piece)) for piece in run.split(starts)]
-    return [Cell(run, whole)]

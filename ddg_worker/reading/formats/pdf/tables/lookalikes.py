@@ -9,6 +9,7 @@ from ddg_worker.reading.formats.pdf.words import Run, is_prose
 _LIST_MARK = re.compile(r"\W{1,2}|[(\[]?(?:\d{1,3}|[a-zA-Z]|[ivx]+)[.)\]]|\[\w+\]|\^\S+")
 _CONTENTS_ENTRY = re.compile(r"\. ?\. ?\. ?\. ?(?:\d{1,4}|[ivxl]{1,6})$")
 _EQUATION_NUMBER = re.compile(r"\((?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,2})?[a-z]?\)")
+_SECTION_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,2}){0,4}")
 _RELATION = re.compile(r"(?:^| )[=∼≈≡](?: |$)")
 
 
@@ -28,6 +29,8 @@ def is_table(tiers: list[Tier], *, is_ruled: bool) -> bool:
     )
     if not heading or len(columns) < 2 or _is_contents(tiers) or _is_formula(tiers):
         return False
+    if not is_ruled and _is_listing(columns):
+        return False
     if len(columns) == 2 and _is_list(*columns, is_ruled=is_ruled):
         return False
     if not (is_ruled or _has_figures(columns)) and _is_loose_prose(tiers):
@@ -46,10 +49,27 @@ def _is_contents(tiers: list[Tier]) -> bool:
 
 
 def _is_formula(tiers: list[Tier]) -> bool:
-    is_numbered = any(_EQUATION_NUMBER.fullmatch(tier[-1].run.text) for tier in tiers)
+    labels = [tier[-1].run.text for tier in tiers if _EQUATION_NUMBER.fullmatch(tier[-1].run.text)]
     relations = [cell.run.text for tier in tiers for cell in tier if _RELATION.search(cell.run.text)]
     stray = sum(text[0] in "=∼≈≡" or text[-1] in "=∼≈≡" for text in relations)
-    return (is_numbered and bool(relations)) or stray > len(tiers) / 4
+    return (
+        bool(labels and relations) or _count_up([label[1:-1] for label in labels]) or stray > len(tiers) / 4
+    )
+
+
+def _count_up(texts: list[str]) -> bool:
+    are_numbers = len(texts) > 1 and all(len(text) < 6 and text.isdecimal() for text in texts)
+    return are_numbers and all(int(a) + 1 == int(b) for a, b in pairwise(texts))
+
+
+def _is_listing(columns: list[list[Run]]) -> bool:
+    """Code with its lines numbered in another font."""
+    runs = [run for column in columns for run in column]
+    is_code = sum(len(run.text) * (1 if run.monospaced else -1) for run in runs) > 0
+    return is_code and any(
+        not column[0].monospaced and _count_up([run.words[0].text for run in column[-3:]])
+        for column in columns[:2]
+    )
 
 
 def _is_loose_prose(tiers: list[Tier]) -> bool:
@@ -63,8 +83,9 @@ def _is_list(first: list[Run], second: list[Run], *, is_ruled: bool) -> bool:
         return True
     if is_ruled or _has_figures([second]):
         return False
-    counts = all(a.text.isdecimal() and b.text.isdecimal() and len(a.text) < 4 for a, b in pairwise(first))
-    return counts or not len(second) <= len(first) <= 1.4 * len(second)
+    # Numbered headings, steps or notes.
+    is_numbered = sum(bool(_SECTION_NUMBER.fullmatch(run.text)) for run in first) > 0.6 * len(first)
+    return is_numbered or not len(second) <= len(first) <= 1.4 * len(second)
 
 
 def _has_figures(columns: list[list[Run]]) -> bool:

@@ -70,7 +70,7 @@ def rows_of(tiers: list[Tier], rules: Sequence[float]) -> list[list[Tier]]:
             else:
                 parts.append([tier])
         is_heading = band is bands[0] and len(bands) > 1 and len(band) <= 4 and not _figure_tiers(band)
-        is_one_row = is_heading or (is_ruled and len(_figure_tiers(band)) < 2)
+        is_one_row = is_heading or (is_ruled and max(len(_figure_tiers(band)), sum(map(_is_terse, band))) < 2)
         for part in [band] if is_one_row else parts:
             rows += _unstacked(part)
     return rows
@@ -113,6 +113,11 @@ def _wraps(row: list[Tier], tier: Tier, step: float, usual: float) -> bool:
 
 def _figure_tiers(row: list[Tier]) -> list[Tier]:
     return [tier for tier in row if len(tier) > 1 and any(is_amount(cell.run.text) for cell in tier)]
+
+
+def _is_terse(tier: Tier) -> bool:
+    """So many short cells do not all wrap at once."""
+    return len(tier) > 3 and all(len(cell.run.text) < 10 for cell in tier)
 
 
 def _unstacked(row: list[Tier]) -> Iterator[list[Tier]]:
