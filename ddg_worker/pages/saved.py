@@ -1,14 +1,16 @@
 """Files saved on disk. Only the command line reads these; the tool never does."""
 
 import mimetypes
+from functools import partial
 from pathlib import Path
 
 from ddg_worker.errors import Unreadable
 from ddg_worker.net.exchange import LimitOf, too_large
 from ddg_worker.pages.download import Download
 from ddg_worker.pages.parser import Parser
+from ddg_worker.pages.sources.pointed import read_itself
 from ddg_worker.reading.document import Document
-from ddg_worker.reading.formats.format import Options, Refresh
+from ddg_worker.reading.formats.format import Elsewhere, Options, Refresh
 from ddg_worker.text import quoted
 
 
@@ -32,7 +34,10 @@ async def read_saved(parser: Parser, path: Path, options: Options, end: float) -
     )
     if isinstance(outcome, Refresh):
         raise Unreadable(f"The file only redirects to {quoted(outcome.target)}", "Fetch that instead.")
-    if not isinstance(outcome, Document):
-        download, outcome = await parser.read(download, options, end, settled=True)
+    if isinstance(outcome, Elsewhere):
+        reason = "a saved file is read without the network"
+        download, outcome = await read_itself(
+            partial(parser.read, options=options, end=end), download, outcome, reason
+        )
     assert isinstance(outcome, Document), "a format must read a settled download"
     return download, outcome

@@ -1,7 +1,7 @@
 """What a format is given, and what it gives back. A format never touches the network."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ddg_worker.errors import Unreadable
 from ddg_worker.reading.document import Document
@@ -60,7 +60,26 @@ class Unpacked(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-Outcome = Document | Refresh | Unpacked
+class Pointer(NamedTuple):
+    kind: Literal["frame", "markdown", "api", "docc"]
+    # Absolute.
+    target: str
+    # What the reply lacks if its text comes from there.
+    notes: tuple[str, ...] = ()
+
+
+class Elsewhere(NamedTuple):
+    """The page has next to no text, and names the places that hold it, the likeliest first."""
+
+    pointers: tuple[Pointer, ...]
+    title: str = ""
+    # How much it says itself. A place that says no more is not its content.
+    own_size: int = 0
+    # What is read if none can be. Without this, the page is read as settled.
+    fallback: Unpacked | None = None
+
+
+Outcome = Document | Refresh | Unpacked | Elsewhere
 
 
 def in_process(body: bytes) -> int:

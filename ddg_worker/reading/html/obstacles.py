@@ -43,7 +43,8 @@ _CHALLENGE_TITLE = re.compile(
     re.IGNORECASE,
 )
 _CHALLENGE_WORDS = re.compile(
-    r"(?:are|re) (?:you )?(?:a |not a )?(?:human|robot|bot)\b|unusual traffic|security check|captcha to continue",
+    r"(?:are|re) (?:you )?(?:a |not a )?(?:human|robot|bot)\b"
+    r"|unusual traffic|security check|captcha to continue",
     re.I,
 )
 # A challenge speaks to its visitor, where a page about challenges describes them.
@@ -68,6 +69,8 @@ _ASKS_FOR_SCRIPTS = re.compile(
 )
 _PLACEHOLDER = re.compile(r"(?:loading|please wait)(?: \w+){0,2}\W*$", re.IGNORECASE)
 _MOUNT_POINTS = "#root, #app, #__next, #__nuxt, #___gatsby, app-root"
+# What only the full view may have.
+_FURNITURE = "nav, header, footer, [id][style*='display:none'], [id][style*='display: none']"
 
 _GO_ELSEWHERE = "Try another source for the same information, or open the page in a browser."
 
@@ -80,6 +83,18 @@ _LEAST_SAID = 40
 
 def text_size(layout: Layout) -> int:
     return sum([block.size for block in layout.blocks])
+
+
+def own_size(layout: Layout, least_block: int = 1, enough: int = MAX_STUB_TEXT) -> int:
+    """How much a page says outside links and furniture, the same in every view. It stops past `enough`."""
+    total = 0
+    for block in layout.blocks:
+        size = block.size - block.linked
+        if size >= least_block and not block.box.element.closest(_FURNITURE):
+            total += size
+            if total > enough:
+                break
+    return total
 
 
 def refuse_challenge(tree: turbohtml.Document, title: str, layout: Layout) -> None:

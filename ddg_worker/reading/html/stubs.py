@@ -1,14 +1,23 @@
-"""Pages that only send their reader on: by a refresh, or by a script that sets the location."""
+"""Pages whose markup is not their text: they send their reader on, embed it, or point to it."""
 
 import re
 from collections.abc import Iterator
 
 from ada_url import join_url
 
-from ddg_worker.reading.formats.format import Check, Content, Refresh
-from ddg_worker.reading.html.obstacles import MAX_STUB_TEXT, text_size
+from ddg_worker.reading.composing.page import is_composed
+from ddg_worker.reading.document import Document
+from ddg_worker.reading.formats.format import Check, Content, Outcome, Refresh
+from ddg_worker.reading.html.content.selection import choose
+from ddg_worker.reading.html.extractors.embedded import recovery
+from ddg_worker.reading.html.markdown.page import write
+from ddg_worker.reading.html.obstacles import MAX_STUB_TEXT, own_size, text_size
 from ddg_worker.reading.html.parsing import Page, parse
+from ddg_worker.reading.html.pointers import elsewhere
 
+# With no more than this in blocks of a paragraph's size, a page may be waiting for its scripts.
+_THIN = 600
+_PARAGRAPH = 80
 _MAX_DELAY = 5
 _MAX_SCRIPT = 3000
 _REFRESH = re.compile(r"""\s*(\d{1,9}(?:\.\d*)?)\s*[;,\s]\s*(?:url\s*=\s*)?["']?([^"'\s][^"']*)""", re.I)
@@ -44,7 +53,31 @@ def leads_away(target: str, url: str, base_url: str) -> Refresh | None:
     return Refresh(target if base_url == url else absolute)
 
 
-def onward(page: Page, content: Content, check: Check) -> Refresh | None:
+def onward(page: Page, content: Content, check: Check) -> Outcome | None:
+    """What the page comes to, unless that is simply its chosen blocks."""
+    if is_composed(content.body) or recovery.has_recovered(content.body):
+        return _written(page, content, check)
+    if content.settled:
+        return None
+    is_thin = own_size(page.layout, _PARAGRAPH, _THIN) <= _THIN
+    return (
+        _refresh(page, content, check)
+        or recovery.recover(page, content, check, is_thin=is_thin)
+        or (elsewhere(page, content.url, check) if is_thin else None)
+    )
+
+
+def _written(page: Page, content: Content, check: Check) -> Document:
+    """Text that was put there from data is content, whatever the model makes of it."""
+    if is_composed(content.body):
+        return write(page, range(len(page.layout.blocks)), content.options.links, check)
+    kept, notes = choose(page, check, full=content.options.full)
+    if not content.options.full:
+        kept = recovery.with_recovered(page, kept)
+    return write(page, kept, content.options.links, check, notes)
+
+
+def _refresh(page: Page, content: Content, check: Check) -> Refresh | None:
     is_full = content.options.full
     if text_size(page.layout) > MAX_STUB_TEXT and not is_full:
         return None

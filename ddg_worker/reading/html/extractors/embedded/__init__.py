@@ -1,0 +1,1 @@
+"""Text that a page carries as data and its markup lacks. `recovery.py` is the way in."""
