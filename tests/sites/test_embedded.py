@@ -118,13 +118,14 @@ def test_a_shell_with_no_text_of_its_own_still_needs_scripts(data):
         json_ld(ARTICLE) + '<meta property="article:content_tier" content="locked">',
         json_ld(ARTICLE) + '<div class="c-Paywall"></div>',
         json_ld(ARTICLE) + "<p>Subscribe now to continue reading.</p>",
+        json_ld(ARTICLE) + "<p>Cet article est réservé aux abonnés.</p>",
         json_ld(ARTICLE) + next_data(post={"title": TITLE, "isPremium": True, "teaser": OTHER}),
         next_data(post=STATE["post"] | {"isPremium": True}),
         next_data(post=STATE["post"] | {"audience": "only_paid"}),
         next_data(post=STATE["post"] | {"access": {"tier": "subscribers"}}),
         next_data(post=STATE["post"], paywall={"active": True}),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_withheld_text_stays_withheld(data):
     markup = site(f"<article><h1>{TITLE}</h1><p>{STORY[0]}</p></article>{data}")
@@ -155,6 +156,20 @@ def test_a_recipe_gains_only_the_part_that_it_lacks():
         "- Cooking: 1 h 5 min\n\n## Ingredients\n\n- 3 dl oats\n- 100 g butter & salt"
         in document(SHELL + json_ld(RECIPE)).text
     )
+
+
+def test_the_short_lines_of_a_thin_page_stay_beside_its_recovered_text():
+    amounts = "".join(
+        f"<div><div>{food}</div><div>{n} g</div></div>" for n, food in enumerate(("Oats", "Salt"), 7)
+    )
+    text = document(site(f"<main><h1>{TITLE}</h1>{amounts}</main>{next_data(**STATE)}")).text
+    assert all(part in text for part in ("Oats", "8 g", STORY[-1]))
+
+
+def test_the_text_goes_where_a_script_would_put_it():
+    main = f"<main><h1>{TITLE}</h1><div id=story-root></div><p>Ann reports on the harbour.</p></main>"
+    text = document(site(main, json_ld(ARTICLE)), full=True).text
+    assert text.index(STORY[-1]) < text.index("Ann reports")
 
 
 def test_a_products_shell_gives_its_price():

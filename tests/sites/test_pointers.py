@@ -74,6 +74,7 @@ def test_a_saved_frameset_lists_its_frames(tmp_path, capsys):
         f'{TWIN}{PARAGRAPHS}<iframe src=/f></iframe><script>SwaggerUIBundle({{url: "a.json"}})</script>',
         f'{TWIN}<p>{STORY[0]}</p><iframe src="/frame"></iframe>',
         '<h1>Our film</h1><iframe src="//other.test/embed/1" allow="autoplay; encrypted-media"></iframe>',
+        f'{TWIN}<header>{PARAGRAPHS}<iframe src="/frame"></iframe>',
         '<h1>Two charts</h1><iframe src="/a"></iframe><iframe src="/b"></iframe>',
     ],
 )

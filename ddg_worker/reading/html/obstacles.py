@@ -70,10 +70,12 @@ _ASKS_FOR_SCRIPTS = re.compile(
 _PLACEHOLDER = re.compile(r"(?:loading|please wait)(?: \w+){0,2}\W*$", re.IGNORECASE)
 _MOUNT_POINTS = "#root, #app, #__next, #__nuxt, #___gatsby, app-root"
 # What only the full view may have.
-_FURNITURE = "nav, header, footer, [id][style*='display:none'], [id][style*='display: none']"
+_FURNITURE = "nav, footer, [id][style*='display:none'], [id][style*='display: none']"
 
 _GO_ELSEWHERE = "Try another source for the same information, or open the page in a browser."
 
+# More than this is a page inside an element that was never closed.
+_MAX_FURNITURE = 2000
 _MAX_CONSENT_TEXT = 3000
 _MAX_CHALLENGE_TEXT = 1500
 _MAX_UNMARKED_CHALLENGE_TEXT = 800
@@ -85,15 +87,18 @@ def text_size(layout: Layout) -> int:
     return sum([block.size for block in layout.blocks])
 
 
-def own_size(layout: Layout, least_block: int = 1, enough: int = MAX_STUB_TEXT) -> int:
-    """How much a page says outside links and furniture, the same in every view. It stops past `enough`."""
-    total = 0
+def own_size(
+    layout: Layout, least_block: int = 1, enough: int = MAX_STUB_TEXT, *, links: bool = False
+) -> int:
+    """How much a page says outside its furniture, the same in every view. It stops past `enough`."""
+    total = furniture = 0
     for block in layout.blocks:
-        size = block.size - block.linked
-        if size >= least_block and not block.box.element.closest(_FURNITURE):
-            total += size
-            if total > enough:
-                break
+        if (size := block.size if links else block.size - block.linked) < least_block:
+            continue
+        if furniture < _MAX_FURNITURE and block.box.element.closest(_FURNITURE):
+            furniture += size - block.linked * links
+        elif (total := total + size) > enough:
+            break
     return total
 
 

@@ -19,7 +19,9 @@ from ddg_worker.reading.html.parsing import Page
 
 _DOCC_BASE = re.compile(r"""\b(?:var|const|let) baseUrl ?= ?["']([^"']{0,300})["']""")
 _DOCC_ROUTE = re.compile(r"/(?:documentation|tutorials)/")
-_NOT_CONTENT = re.compile(r"captcha|googletagmanager|doubleclick|\bads?\b|advert|banner|pixel|/maps\b", re.I)
+_NOT_CONTENT = re.compile(
+    r"captcha|tagmanager|doubleclick|\bads?\b|advert|banner|pixel|/maps\b|youtube|vimeo|player", re.IGNORECASE
+)
 _PLAYER = re.compile("autoplay|encrypted-media|picture-in-picture")
 _HIDDEN = re.compile(
     r"display\s{0,9}:\s{0,9}none|visibility\s{0,9}:\s{0,9}hidden|(?:width|height): ?[01](?:px)?(?:;|$)"

@@ -8,8 +8,7 @@ from ada_url import join_url
 from ddg_worker.reading.composing.page import is_composed
 from ddg_worker.reading.document import Document
 from ddg_worker.reading.formats.format import Check, Content, Outcome, Refresh
-from ddg_worker.reading.html.content.selection import choose
-from ddg_worker.reading.html.extractors.embedded import recovery
+from ddg_worker.reading.html.extractors.embedded import insertion, recovery
 from ddg_worker.reading.html.markdown.page import write
 from ddg_worker.reading.html.obstacles import MAX_STUB_TEXT, own_size, text_size
 from ddg_worker.reading.html.parsing import Page, parse
@@ -55,7 +54,7 @@ def leads_away(target: str, url: str, base_url: str) -> Refresh | None:
 
 def onward(page: Page, content: Content, check: Check) -> Outcome | None:
     """What the page comes to, unless that is simply its chosen blocks."""
-    if is_composed(content.body) or recovery.has_recovered(content.body):
+    if is_composed(content.body) or insertion.has_text(content.body):
         return _written(page, content, check)
     if content.settled:
         return None
@@ -71,9 +70,7 @@ def _written(page: Page, content: Content, check: Check) -> Document:
     """Text that was put there from data is content, whatever the model makes of it."""
     if is_composed(content.body):
         return write(page, range(len(page.layout.blocks)), content.options.links, check)
-    kept, notes = choose(page, check, full=content.options.full)
-    if not content.options.full:
-        kept = recovery.with_recovered(page, kept)
+    kept, notes = insertion.choose_with_text(page, check, full=content.options.full)
     return write(page, kept, content.options.links, check, notes)
 
 

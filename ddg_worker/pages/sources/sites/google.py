@@ -12,23 +12,23 @@ from ddg_worker.pages.sources.sites.rule import Rule, page_of
 from ddg_worker.pages.sources.source import Found, Retrieval
 
 _PICTURE = re.compile(rb"^\[image\d{1,9}\]: <data:.*\n?", re.MULTILINE)
+_CHOOSING = ("gid", "tab", "resourcekey")
 _UNKNOWN_FORMAT = (400, 404)
 
 
 async def _get(retrieval: Retrieval, match: re.Match[str]) -> Found:
     url = retrieval.url
     query, route = urlsplit(url.href).query, url.fragment if is_route(url.fragment) else ""
-    given: dict[str, str] = dict(parse_qsl(f"{query}&{route}"))
-    fields = {name: given[name] for name in ("gid", "tab", "resourcekey") if name in given}
+    fields = [(name, value) for name, value in parse_qsl(f"{query}&{route}") if name in _CHOOSING]
 
     async def export(kind: str) -> Response:
-        wanted = urlencode({"format": kind, **fields})
+        wanted = urlencode(dict([("format", kind), *fields]))
         address = f"https://docs.google.com/{match[1]}/d/{match[2]}/export?{wanted}"
         return await copies.file_at(retrieval, address)
 
     if match[1] == "spreadsheets":
         response, content_type = await export("csv"), "text/csv"
-        sheet = "that sheet" if "gid" in fields else "the first sheet"
+        sheet = "that sheet" if "gid" in dict(fields) else "the first sheet"
         lacks = f"It has {sheet} only; #gid=N on the URL names another"
     else:
         content_type, lacks = "text/markdown", "Its pictures and comments are left out"

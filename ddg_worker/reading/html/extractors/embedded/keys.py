@@ -48,6 +48,12 @@ def role_of(key: str) -> str:
     return _role(key[:_MAX_KEY])
 
 
+def label_of(key: str) -> str:
+    """The word that makes it a detail, as a heading."""
+    match = _DETAIL.search(" ".join(_WORD.findall(key[:_MAX_KEY])).lower())
+    return match[0].capitalize() if match else ""
+
+
 def is_left_out(key: str) -> bool:
     return role_of(key) in ("foreign", "withheld")
 

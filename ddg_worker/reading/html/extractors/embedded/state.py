@@ -10,8 +10,9 @@ from urllib.parse import unquote, urlsplit
 
 from ddg_worker.reading.characters import weight
 from ddg_worker.reading.composing.fields import Record, text_at
+from ddg_worker.reading.composing.page import tagged
 from ddg_worker.reading.html.extractors.embedded import flight
-from ddg_worker.reading.html.extractors.embedded.keys import is_left_out, role_of, withholds
+from ddg_worker.reading.html.extractors.embedded.keys import is_left_out, label_of, role_of, withholds
 from ddg_worker.reading.html.extractors.embedded.rich_text import RichText, plain
 from ddg_worker.reading.html.extractors.embedded.shown import is_within, letters
 from ddg_worker.reading.html.limits import Budget
@@ -148,10 +149,13 @@ def _texts(places: list[_Place], writer: RichText, roles: tuple[str, ...]) -> li
     for place in places:
         value = place.value
         is_record = isinstance(value, dict)
-        fields = [member for key, member in value.items() if role_of(key) in roles] if is_record else [value]
-        for markup in map(writer.html, fields):
+        fields = [each for each in value.items() if role_of(each[0]) in roles] if is_record else [("", value)]
+        for key, member in fields:
+            markup = writer.html(member)
             text = " ".join(plain(markup).split())
             if weight(text) >= _LEAST_PROSE and _SENTENCE_END.search(text):
+                if role_of(key) == "detail" and "<h2>" not in markup:
+                    markup = tagged("h2", label_of(key)) + markup
                 title = text_at(value, "title") or text_at(value, "headline")
                 found.append(Found(plain(title), markup, text, place))
     return sorted(found, key=lambda each: (len(each.text), len(each.markup)), reverse=True)
