@@ -15,7 +15,8 @@ class _Redacting(logging.Formatter):
 
     def formatMessage(self, record: logging.LogRecord) -> str:
         """One line. mcp 2.3.0 logs a client's session id as it came."""
-        return one_line(super().formatMessage(record))
+        line = super().formatMessage(record)
+        return line if line.isprintable() else one_line(line)
 
     def format(self, record: logging.LogRecord) -> str:
         return redact(super().format(record))

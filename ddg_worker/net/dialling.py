@@ -35,6 +35,7 @@ class Dialler(ExitStack):
         super().__init__()
         self._route, self._deadline = route, deadline
         self.dialled = self.shaking_hands = False
+        self.response: Http1Response | None = None
         self.callback(_current.reset, _current.set(self))
 
     def watch(self, sock: socket.socket) -> None:
@@ -87,7 +88,7 @@ class _Connection(HTTPConnection):
     _last: Http1Response | None = None
 
     def response_class(self, *args: Any, **kwargs: Any) -> Http1Response:  # type: ignore[override]
-        self._last = Http1Response(*args, **kwargs)
+        self._last = _current.get().response = Http1Response(*args, **kwargs)
         return self._last
 
     @property

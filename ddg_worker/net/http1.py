@@ -17,6 +17,8 @@ class Http1Response(HTTPResponse):
     def __init__(self, sock: socket.socket, *args: Any, **kwargs: Any) -> None:
         super().__init__(sock, *args, **kwargs)
         self._sock = sock
+        # Kept from urllib3 and requests, which would copy each three times and parse every cookie twice.
+        self.other_fields: list[tuple[str, str]] = []
         # Whether it is known that nothing came after the body.
         self.ended_cleanly = False
 
@@ -29,9 +31,7 @@ class Http1Response(HTTPResponse):
             super().begin(**kwargs)
         finally:
             self.fp = wire
-        for name, value in head.fields:
-            if name not in _FRAMING:
-                self.headers[name] = value
+        self.other_fields = [field for field in head.fields if field[0] not in _FRAMING]
 
     def _read_head(self) -> Head:
         head = Head()

@@ -22,7 +22,7 @@ from ddg_worker.runtime.deadline import Deadline
 from ddg_worker.version import version
 
 _FROM_A_SCRIPT = {"Accept": "*/*"}
-_CHUNK_BYTES = 64 * 1024
+_CHUNK_BYTES = 256 * 1024
 # Only a backstop for reads: it is the deadline that ends an exchange.
 _SOCKET_TIMEOUT = 3600.0
 
@@ -38,6 +38,15 @@ class _Adapter(HTTPAdapter):
         manager = super().proxy_manager_for(proxy, proxy_ssl_context=context)
         manager.pool_classes_by_scheme = POOL_CLASSES
         return manager
+
+    def get_connection_with_tls_context(
+        self, request: Any, verify: Any, proxies: Any = None, cert: Any = None
+    ) -> Any:
+        if proxies:
+            return super().get_connection_with_tls_context(request, verify, proxies, cert)
+        # The stock method parses the URL several times over, to tell apart TLS settings that never differ.
+        url = urlsplit(request.url)
+        return self.poolmanager.connection_from_host(url.hostname, url.port, url.scheme)
 
     def proxy_headers(self, proxy: str) -> dict[str, str]:
         # The stock method fails on a password outside Latin-1.
@@ -77,12 +86,12 @@ class RequestsBackend:
         try:
             with dialler:
                 try:
-                    self._exchange(hop, response)
+                    self._exchange(hop, response, dialler)
                 except requests.ConnectionError:
                     if dialler.dialled or response.status or deadline.expired:
                         raise
                     # The server closed a kept connection just as we reused it. curl retries too.
-                    self._exchange(hop, response)
+                    self._exchange(hop, response, dialler)
         except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
             cause = root_cause(error)
             if isinstance(cause, ssl.SSLCertVerificationError):
@@ -93,10 +102,8 @@ class RequestsBackend:
                 disagreed = isinstance(cause, ssl.SSLError | HTTPException | BadHead)
             detail = getattr(cause, "strerror", None) or str(cause)
             raise broken(hop.route, response, detail, disagreed=disagreed) from error
-        finally:
-            self._session.cookies.clear()
 
-    def _exchange(self, hop: Hop, response: Response) -> None:
+    def _exchange(self, hop: Hop, response: Response, dialler: Dialler) -> None:
         url, _, proxy, _ = hop.route
         request = requests.PreparedRequest()
         request.method, request.url = hop.method, url.href
@@ -109,7 +116,8 @@ class RequestsBackend:
         with self._session.send(
             request, stream=True, allow_redirects=False, proxies=proxies, timeout=_SOCKET_TIMEOUT
         ) as reply:
-            if not response.begin(reply.status_code, reply.raw.headers.items()):
+            others = dialler.response.other_fields if dialler.response else []
+            if not response.begin(reply.status_code, [*reply.raw.headers.items(), *others]):
                 return
             if all(map(response.write, reply.raw.stream(_CHUNK_BYTES, decode_content=False))):
                 response.end()

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ddg_worker.errors import AddressRefused
@@ -32,6 +33,7 @@ def _refuse(text: str, why: str) -> AddressRefused:
     return AddressRefused(f"The URL {shown} is refused: {why}", "Pass one like https://example.com/page.")
 
 
+@lru_cache(maxsize=64)  # One call asks about its URL several times.
 def parse(text: str) -> Url:
     """Parse an absolute URL. The WHATWG parser repairs input silently, so the raw text is judged too."""
     import ada_url  # Kept out of the server's start.
