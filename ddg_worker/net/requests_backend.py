@@ -22,7 +22,7 @@ from ddg_worker.runtime.deadline import Deadline
 from ddg_worker.version import version
 
 _FROM_A_SCRIPT = {"Accept": "*/*"}
-_CHUNK_BYTES = 256 * 1024
+_CHUNK_BYTES = 64 * 1024
 # Only a backstop for reads: it is the deadline that ends an exchange.
 _SOCKET_TIMEOUT = 3600.0
 
