@@ -126,6 +126,13 @@ def test_a_scan_among_pages_of_text_is_marked_even_under_a_stamp():
     assert "pages 2-3" in document.notes[0]
 
 
+def test_a_slide_with_a_picture_behind_its_text_is_no_scan():
+    slide = picture(RED) + text(
+        72, 400, "Two of the ferries are to be replaced before the end of next year", 14
+    )
+    assert "OCR" not in document_of(drawn(slide)).text
+
+
 def test_the_worker_names_the_view_in_its_errors_and_then_gives_it(make_worker, origin):
     origin.routes["/a"] = reply(saved(RED, "AVIF"), 200, "text/html")
     origin.routes["/b"] = reply(drawn(picture(RED), "1 0 0 rg 0 0 612 792 re f"), 200, "application/pdf")

@@ -19,10 +19,10 @@ from ddg_worker.reading.formats.pdf.measuring import (
     part_words_near_gaps,
     take_watermarks,
 )
-from ddg_worker.reading.formats.pdf.words import Run, Word
+from ddg_worker.reading.formats.pdf.words import Box, Run, Word
 
-# A scan may carry this much text as a stamp, a header or a caption.
-_MAX_STAMP = 300
+# In characters. A scan may carry a header and a footer as text, and a stamp between them.
+_MAX_MARGIN_TEXT, _MAX_STAMP = 600, 50
 # A page with more is read line by line, since comparing its lines with each other would take too long.
 _MAX_ARRANGED_LINES = 5000
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
@@ -72,10 +72,7 @@ class PageReader:
         self._annotate(lines, page, characters, graphics)
         runs = self.line_numbers.removed([Run(marks.mark_scripts(line)) for line in lines])
         self._monospaced_lead += sum([(run.right - run.left) * (1 if run.monospaced else -4) for run in runs])
-        width, height = page.get_size()
-        is_picture = graphics.picture_area > (0.4 if length else 0.02) * width * height
-        # Letters may also have been turned into outlines.
-        is_scan = length < _MAX_STAMP and (is_picture or (not length and graphics.paths > 20))
+        is_scan = _is_scan(runs, graphics, Box(*page.get_bbox()).turned(characters.frame))
         return Page(arranged(runs, graphics.rules, is_typewritten=self._monospaced_lead > 0), is_scan)
 
     def _annotate(
@@ -95,3 +92,17 @@ class PageReader:
             marks.write_marks(struck, [], "")
             self.links += [Link(url, "") for _, url in areas]
         place_values(lines, notes.values)
+
+
+def _is_scan(runs: list[Run], graphics: Graphics, page: Box) -> bool:
+    height = page.top - page.bottom
+    area = (page.right - page.left) * height
+    if not runs:
+        # Letters may also have been turned into outlines.
+        return graphics.picture_area > 0.02 * area or graphics.paths > 20
+    if graphics.picture_area < 0.4 * area:
+        return False
+    # A slide's background is a picture too, but has the slide's text on it.
+    middle = [run for run in runs if page.bottom + 0.15 * height < run.baseline < page.top - 0.15 * height]
+    total, inner = (sum(len(run.text) for run in each) for each in (runs, middle))
+    return total < _MAX_MARGIN_TEXT and inner < _MAX_STAMP
