@@ -1,4 +1,4 @@
-"""Search while engines fail in spells, beside the peer: python -m benchmarks.faults --peer PYTHON
+"""Search while engines fail in spells, beside the peer: python -m benchmarks.faults [--peer PYTHON]
 
 Each general engine alternates, independently of the others, between a healthy spell and a faulty one. Their
 lengths are exponential, and each faulty spell is one of: block, stall, reset, changed markup. Several worlds,
@@ -81,7 +81,7 @@ def search(world, server, number):
 
 
 def spells(given):
-    contenders = [rig.Contender(), rig.Contender(given.peer)]
+    contenders = [rig.Contender(), *([rig.Contender(given.peer)] if given.peer else [])]
     limits = {"DDG_SEARCH_RPM": "30", "DDG_SEARCH_BURST": "5", "DDG_ENGINE_INTERVAL": "1"}
     with ExitStack() as stack:
         worlds = [stack.enter_context(World(given.seed * 1000 + n, given)) for n in range(given.worlds)]
@@ -94,7 +94,8 @@ def spells(given):
             for world in worlds
             for side, contender in enumerate(contenders)
         ]
-        threads, calls, start = stack.enter_context(ThreadPoolExecutor(256)), ([], []), time.monotonic()
+        threads, start = stack.enter_context(ThreadPoolExecutor(256)), time.monotonic()
+        calls = [[] for _ in contenders]
         for world in worlds:
             world.start = start
         for number in range(int(given.seconds / PAUSE)):
@@ -139,7 +140,8 @@ def late(route, seconds):
 
 
 def main():
-    parser = rig.options(__doc__)
+    parser = rig.options(__doc__, peer=False)
+    parser.add_argument("--peer", help="a Python with duckduckgo-mcp-server 0.7.0 installed")
     parser.add_argument("--worlds", type=int, default=8)
     parser.add_argument("--seconds", type=float, default=400)
     parser.add_argument("--up", type=float, default=90, help="mean seconds of a healthy spell")

@@ -11,11 +11,11 @@ from ddg_worker.results import SearchResult
 
 # Small, so that the top of one list can still outweigh the bottom of another.
 _RANK_OFFSET = 10
-_TRACKING = re.compile(
-    r"(utm_\w+|[gd]clid|[gw]braid|fbclid|msclkid|msockid|yclid|srsltid|igshid|mc_[ce]id|_ga|ref_src)(=|$)",
-    re.I,
+# Compiled on first use, for a quick start.
+_TRACKING = (
+    r"(?i)(utm_\w+|[gd]clid|[gw]braid|fbclid|msclkid|msockid|yclid|srsltid|igshid|mc_[ce]id|_ga|ref_src)(=|$)"
 )
-_PARTS = re.compile(r"\w+://(?:www\.)?([^/?#]*?)(?::80|:443)?(/[^?#]*)?(?:\?([^#]*))?(?:#(.*))?", re.I | re.S)
+_PARTS = r"(?is)\w+://(?:www\.)?([^/?#]*?)(?::80|:443)?(/[^?#]*)?(?:\?([^#]*))?(?:#(.*))?"
 
 
 class Ranking(NamedTuple):
@@ -27,11 +27,11 @@ class Ranking(NamedTuple):
 
 def identity(url: str) -> Hashable:
     """Equal for URLs that differ only in scheme, `www.`, a trailing slash, tracking or an anchor."""
-    parts = _PARTS.fullmatch(url)
+    parts = re.fullmatch(_PARTS, url)
     if parts is None:
         return url
     host, path, query, fragment = parts.groups("")
-    parameters = tuple(sorted(p for p in query.split("&") if p and not _TRACKING.match(p)))
+    parameters = tuple(sorted(p for p in query.split("&") if p and not re.match(_TRACKING, p)))
     route = fragment if fragment[:1] in ("/", "!") else ""
     return host.lower(), unquote(path).rstrip("/"), parameters, route
 

@@ -8,20 +8,18 @@ from typing import NamedTuple
 from ddg_worker.errors import AddressRefused
 from ddg_worker.searching.domains import Domains, read_site
 
-_TOKEN = re.compile(
-    r"""
+# Compiled on first use, for a quick start.
+_TOKEN = r"""(?x)
     (?<![^\s(|,"”]) (?:(?P<minus>-|NOT\s)|\+)? (?i:site)[:：]
         (?: ["“'] (?P<quoted>[^"”'\s]+) ["”'] | (?P<bare>[^\s()|,"“”]+) )
     | ["“] [^"”]* ["”]  # A phrase, in which an operator is only words.
     | (?P<negated_group> (?<!\S) (?:-|NOT\s) \( )
     | (?P<group_end> \) )
-    """,
-    re.VERBOSE,
-)
+"""
 # Stands for an operator, while the brackets and connectives around it are cleared away.
 _GAP = "\0"
-_JOINED = re.compile(rf"(?:(?:\b(?:OR|AND)|[|,]) ?)?{_GAP}(?: ?(?:(?:OR|AND)\b|[|,]))?")
-_EMPTIED_GROUP = re.compile(rf"(?:-|NOT )?\([ {_GAP}]*{_GAP} ?\)")
+_JOINED = rf"(?:(?:\b(?:OR|AND)|[|,]) ?)?{_GAP}(?: ?(?:(?:OR|AND)\b|[|,]))?"
+_EMPTIED_GROUP = rf"(?:-|NOT )?\([ {_GAP}]*{_GAP} ?\)"
 
 
 class Operators(NamedTuple):
@@ -48,6 +46,6 @@ def read_operators(text: str) -> Operators:
                 return _GAP
         return token[0]
 
-    rest = _EMPTIED_GROUP.sub(_GAP, _JOINED.sub(_GAP, _TOKEN.sub(take, text)))
+    rest = re.sub(_EMPTIED_GROUP, _GAP, re.sub(_JOINED, _GAP, re.sub(_TOKEN, take, text)))
     words = " ".join(rest.replace(_GAP, " ").split())
     return Operators(Domains(tuple(allowed), tuple(blocked)), words or text)

@@ -7,6 +7,7 @@ import pytest
 
 from tests.providers.stand_in import StandIn, said
 from tests.providers.support import failure
+from tests.support.servers import PATIENCE
 
 
 def response(message_id, title, status="200 OK"):
@@ -58,7 +59,7 @@ def test_a_second_response_that_comes_later_is_never_read(served):
 
     def write_twice(write, number, query):
         write(response(number, query))
-        answered.acquire()
+        answered.acquire(timeout=PATIENCE)
         try:
             write(response(number + 1, "stray"))
         finally:
@@ -68,4 +69,4 @@ def test_a_second_response_that_comes_later_is_never_read(served):
     for query in "abc":
         assert worker.search(query)[0].title == query
         answered.release()
-        written.acquire()
+        assert written.acquire(timeout=PATIENCE)
