@@ -9,6 +9,7 @@ from ddg_worker.reading.document import Document, DocumentBuilder, Metadata
 from ddg_worker.reading.formats import text as plain
 from ddg_worker.reading.formats.format import MEGABYTE, Check, Content, Format, Outcome, empty_page, in_child
 from ddg_worker.reading.formats.office.omissions import Omissions
+from ddg_worker.reading.formats.office.titles import titled
 from ddg_worker.reading.plain_text import spans_of
 from ddg_worker.reading.quoting import fenced_code
 from ddg_worker.text import one_line, without_invisible
@@ -72,7 +73,7 @@ class _Writer:
         )
         author = ", ".join([name for name in names if isinstance(name, str)])
         metadata = Metadata(one_line(title, 300) if isinstance(title, str) else "", one_line(author, 200))
-        return self._builder.build(metadata, notes=self._left_out.notes)
+        return titled(self._builder.build(metadata, notes=self._left_out.notes))
 
     def _cell(self, cell: dict[str, Any]) -> None:
         kind, source = cell.get("cell_type"), self._text(cell.get("source") or cell.get("input"))

@@ -3,13 +3,14 @@
 import io
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import IO, NamedTuple
 from urllib.parse import unquote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from ddg_worker.errors import TooLarge
 from ddg_worker.reading.formats.format import MEGABYTE
 from ddg_worker.reading.formats.office import refusals
 
@@ -18,6 +19,9 @@ MAX_PARTS = 50_000
 MAX_ELEMENTS = 1_500_000
 # A sheet is read a row at a time, and its XML is ten times its text.
 _STREAMED_ALLOWANCE = 4
+# A real sheet packs to about a tenth, or a fiftieth as OpenDocument.
+_MAX_RATIO = 200
+_PARAGRAPH_END = re.compile(rb"</(?:\w{1,9}:)?p>")
 _PREFIX = re.compile(rb"""xmlns:((?!ns\d|xsi|dc|xs=|rdf|html|wsdl)\w{1,30})=["']([^"']{1,200})["']""")
 # Enough for a root element with all its namespaces.
 _OPENING = 16_000
@@ -42,7 +46,8 @@ class Archive:
         self._parts = {_key(info.filename): info for info in self._zip.infolist()}
         self._edited: dict[str, bytes] = {}
         self._charged: set[str] = set()
-        self._max_bytes, self._bytes, self._elements = max_bytes, 0, 0
+        self._max_bytes = max_bytes
+        self._bytes = self._elements = self._paragraphs = 0
 
     def __contains__(self, name: str) -> bool:
         return _key(name) in self._parts
@@ -57,18 +62,30 @@ class Archive:
         self._elements += (data.count(b"<") - data.count(b"</")) * is_new
         if self._elements > MAX_ELEMENTS:
             raise refusals.too_large(f"it has more than {MAX_ELEMENTS:,} XML elements")
+        self._paragraphs += len(_PARAGRAPH_END.findall(data)) * is_new
+        refusals.limit_paragraphs(self._paragraphs)
         return data
 
     def tree(self, name: str) -> Element:
         """A part that is not there reads as an empty element."""
         return ElementTree.fromstring(self.read(name)) if name in self else Element("missing")
 
-    def stream(self, name: str) -> Iterator[Element]:
-        """Each element as it ends. The caller clears those that it has finished with."""
+    def stream(self, name: str, holders: Container[str] = ()) -> Iterator[Element]:
+        """Each whole child of the root or of one of the `holders`, and then that holder, now empty."""
         info = self._parts[_key(name)]
+        if info.file_size > max(self._max_bytes, _MAX_RATIO * info.compress_size):
+            raise self._too_large()
+        # This is several times as quick as `iterparse`, which has an event for every element.
+        builder = ElementTree.TreeBuilder()
+        outside = builder.start("outside", {})
+        parser = ElementTree.XMLParser(target=builder)
         with self._open(info, info.file_size // _STREAMED_ALLOWANCE) as part:
-            for _, element in ElementTree.iterparse(part):
-                yield element
+            while piece := part.read(_OPENING):
+                parser.feed(piece)
+                for root in outside:
+                    yield from _finished(root, holders, is_open=True)
+        parser.close()
+        yield from _finished(outside[0], holders, is_open=False)
 
     def root_name(self, name: str) -> str:
         with self._open(self._parts[_key(name)], 0) as part:
@@ -119,11 +136,25 @@ class Archive:
             raise refusals.damaged()
         self._bytes += cost
         if self._bytes > self._max_bytes:
-            raise refusals.too_large(
-                f"it unpacks to more than {self._max_bytes / MEGABYTE:g} MB",
-                "Use a smaller source, or have the operator raise DDG_MAX_PDF_MB.",
-            )
+            raise self._too_large()
         return self._zip.open(info)
+
+    def _too_large(self) -> TooLarge:
+        return refusals.too_large(
+            f"it unpacks to more than {self._max_bytes / MEGABYTE:g} MB",
+            "Use a smaller source, or have the operator raise DDG_MAX_PDF_MB.",
+        )
+
+
+def _finished(parent: Element, holders: Container[str], *, is_open: bool) -> Iterator[Element]:
+    """Take out the children that have ended. Only the last child of an open element may not have."""
+    done = len(parent) - is_open
+    for index, child in enumerate(parent):
+        if child.tag in holders:
+            yield from _finished(child, holders, is_open=index == done)
+        if index < done:
+            yield child
+    del parent[: max(0, done)]
 
 
 def _key(name: str) -> str:

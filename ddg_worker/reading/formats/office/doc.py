@@ -58,6 +58,7 @@ def read(file: Compound, draft: Draft) -> None:
     name = "1Table" if flags & _USES_SECOND_TABLE else "0Table"
     table = bytearray(file.read(name))
     editor = _Editor(stream, table, draft)
+    refusals.limit_paragraphs(editor.story("body").count("\r"))
     editor.edit()
     file.overwrite("WordDocument", stream)
     file.overwrite(name, table)
@@ -108,7 +109,7 @@ class _Editor:
                 start, index = stop, index + 1
 
     def story(self, name: str) -> str:
-        """The text of a part that anydoc does not read."""
+        """The text of one of the document's parts. anydoc reads only the body and the notes."""
         lengths = struct.unpack_from(f"<{len(_STORIES)}I", self._stream, 0x4C)
         first = sum(lengths[: _STORIES.index(name)])
         last = first + lengths[_STORIES.index(name)]

@@ -8,6 +8,7 @@ from ddg_worker.reading.formats.format import Content
 from ddg_worker.reading.formats.office.grid import Allowance
 from ddg_worker.reading.formats.office.marks import lines_of
 from ddg_worker.reading.formats.office.omissions import Omissions
+from ddg_worker.reading.formats.office.titles import titled
 
 _URL_ESCAPES = str.maketrans({"(": "%28", ")": "%29", " ": "%20", "|": "%7C"})
 _MAX_URL = 2000
@@ -57,4 +58,4 @@ class Draft(DocumentBuilder):
             only = f": it has only {self.left_out.listed}" if self.left_out.listed else ""
             raise Unreadable(f"The document has no text to read{only}", "Try another source.")
         varies_with = frozenset({"links"} if self.has_links else ())
-        return self.build(self.metadata, notes=self.left_out.notes, varies_with=varies_with)
+        return titled(self.build(self.metadata, notes=self.left_out.notes, varies_with=varies_with))

@@ -86,6 +86,8 @@ class Grid:
             spans = self._wide.get(numbers[tiers - 1], ())
             if not spans or len(upper) < 2 or any(map(is_figure, lower.values())):
                 break
+            if max(map(len, (*upper.values(), *lower.values()))) > _MAX_REPEATED:
+                break
             # A row that opens with a name of its own is data, unless it can only be the first column's name.
             first = min(lower)
             is_named = upper.get(first) != lower[first] and not any(m.left <= first <= m.right for m in spans)

@@ -47,7 +47,7 @@ def _read_archive(archive: Archive, content: Content, draft: Draft) -> None:
             "with a password, or as view-only" if "hwp" in declared else "with a password"
         )
     if declared == "application/hwp+zip":
-        hwp.read(archive.repacked(), draft)
+        hwp.read_archive(archive, draft)
     elif "META-INF/container.xml" in archive:
         # The HTML reader is only worth loading for a book.
         from ddg_worker.reading.formats.office import epub

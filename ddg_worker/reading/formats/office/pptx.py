@@ -32,8 +32,9 @@ def read(archive: Archive, main: str, draft: Draft) -> None:
                 shown.append(entry)
         draft.left_out.count("hidden slide", len(listing) - len(shown))
         listing[:] = shown
-    archive.replace(main, presentation)
-    convert(archive.repacked(), "pptx", draft)
+    if presentation.find("{*}sldIdLst/*") is not None:
+        archive.replace(main, presentation)
+        convert(archive.repacked(), "pptx", draft)
 
 
 def _prepare(archive: Archive, name: str, marker: str, draft: Draft) -> bool:

@@ -2,6 +2,14 @@
 
 from ddg_worker.errors import TooLarge, Unreadable
 
+# Those in table cells count. anydoc takes 2 kB for each, and a manual of 400 pages has 10,000.
+MAX_PARAGRAPHS = 250_000
+
+
+def limit_paragraphs(count: int) -> None:
+    if count > MAX_PARAGRAPHS:
+        raise too_large(f"it has more than {MAX_PARAGRAPHS:,} paragraphs")
+
 
 def damaged(what: str = "document") -> Unreadable:
     return Unreadable(f"The {what} is damaged or cut short, and cannot be read", "Look for another copy.")

@@ -13,8 +13,10 @@ MAX_CONTROLS = 5_000_000
 _MAX_DEPTH = 500
 _TOKEN = re.compile(r"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'[0-9a-fA-F]{2}|\\.?|[{}]|[^\\{}]+", re.DOTALL)
 _FONT = re.compile(
-    r"\\f(\d{1,9})\b[^;{}]{0,100}(?:\{[^{}]{0,100}\})? ?(?<![A-Z][a-z] )(Symbol|Wingdings)[;{]"
+    r"(?<!\\)\\f(\d{1,9})(?:\s?\\[a-z]{1,20}\d{0,9}){1,12}\s{0,3}"
+    r"(?:\{[^{}]{0,100}\}\s{0,3}){0,3}(Symbol|Wingdings)[;{]"
 )
+_FONT_TABLE_END = re.compile(r"\\(?:colortbl|stylesheet|pard?)\b")
 _HEADING = re.compile(r"\{\\s(\d{1,5})\b[^{};]{0,2000}[Hh]eading ([1-9]);")
 # Word writes a symbol as a field with no result.
 _SYMBOL_FIELD = re.compile(
@@ -51,6 +53,7 @@ class _Group:
 def read(body: bytes, draft: Draft) -> None:
     if body.count(b"\\") + body.count(b"{") > MAX_CONTROLS:
         raise refusals.too_large(f"it has more than {MAX_CONTROLS:,} RTF controls")
+    refusals.limit_paragraphs(body.count(b"\\par") - body.count(b"\\pard"))
     source = body[body.index(b"{") :].decode("latin-1")
     source = _SYMBOL_FIELD.sub(lambda field: _escaped(marks.in_font(chr(int(field[1])), field[2])), source)
     draft.metadata = _metadata(source)
@@ -60,7 +63,8 @@ def read(body: bytes, draft: Draft) -> None:
 class _Editor:
     def __init__(self, source: str, draft: Draft) -> None:
         self._source, self._left_out = source, draft.left_out
-        self._fonts = dict(_FONT.findall(source, 0, 500_000))
+        end = _FONT_TABLE_END.search(source, max(0, source.find("\\fonttbl")))
+        self._fonts = dict(_FONT.findall(source, 0, end.start() if end else len(source)))
         self._headings = dict(_HEADING.findall(source, 0, 500_000))
         self._groups = [_Group()]
         self._written: list[str] = []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from ddg_worker.reading.formats.office.omissions import Omissions
 
@@ -12,6 +13,7 @@ _FIELD = re.compile(r"y+|m+|d+|h+|s+|a{3,4}|\[(?:h+|m+|s+)\]")
 # Not those of `calendar`, which follow the process's locale.
 _MONTHS = "January February March April May June July August September October November December"
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
+_REMEMBERED = 10_000
 _SECONDS = {"h": 3600, "m": 60, "s": 1}
 _NAMES = {"d": "day", "m": "month", "y": "year"}
 # Formats that stand for the reader's own long date, and those of calendars other than the Gregorian.
@@ -40,6 +42,7 @@ class Calendar:
         order = order_note(numeric)
         texts = list(map(literal, tokens))
 
+        @lru_cache(_REMEMBERED)
         def show(value: float) -> str:
             try:
                 elapsed = round(value * 86400, precision or None)

@@ -17,7 +17,11 @@ _COLUMNS_REPEATED, _ROWS_REPEATED, _COLUMNS_SPANNED, _ROWS_SPANNED = (
     for name in ("columns-repeated", "rows-repeated", "columns-spanned", "rows-spanned")
 )
 _PARAGRAPH, _FRAME, _STYLES = f"{TEXT}p", f"{DRAW}frame", f"{OFFICE}automatic-styles"
-_WANTED = frozenset({_ROW, _COLUMN, _SHEET, _FRAME, _STYLES})
+_HOLDERS = {f"{OFFICE}body", f"{OFFICE}spreadsheet", _SHEET, f"{TABLE}shapes"} | {
+    f"{TABLE}table-{shape.format(axis)}"
+    for axis in ("row", "column")
+    for shape in ("{}s", "{}-group", "header-{}s")
+}
 _VALUES = tuple(f"{OFFICE}{kind}value" for kind in ("", "date-", "time-", "boolean-", "string-"))
 _UNSIGNED = re.compile(r"[$€£¥₩]?[\d., ]+[%€]?")
 _NUMERIC_DATE = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{4}")
@@ -28,10 +32,8 @@ _BLANKS = {f"{TEXT}s": " ", f"{TEXT}tab": " ", f"{TEXT}line-break": "\n"}
 def read(archive: Archive, draft: Draft) -> None:
     reader = _Reader(draft)
     reader.editor.define(archive.tree("styles.xml").find(f"{OFFICE}styles"))
-    for element in archive.stream("content.xml"):
-        if element.tag in _WANTED:
-            reader.take(element)
-            element.clear()
+    for element in archive.stream("content.xml", _HOLDERS):
+        reader.take(element)
 
 
 class _Reader:
@@ -57,7 +59,7 @@ class _Reader:
             self._draft.left_out.count("picture" if element.find(f"{DRAW}object") is None else "chart")
         elif element.tag == _STYLES:
             self.editor.define(element)
-        else:
+        elif element.tag == _SHEET:
             if element.get(f"{TABLE}style-name") in self.editor.hidden_styles:
                 self._draft.left_out.count("hidden sheet")
             else:
@@ -90,6 +92,8 @@ class _Reader:
             return cell_text(next(filter(None, map(cell.get, _VALUES)), ""))
         if len(cell) == 1 and (only := cell[0]).tag == _PARAGRAPH and not len(only):
             return self._unambiguous(cell_text(only.text or ""), cell)
+        for frame in cell.findall(_FRAME):
+            self.take(frame)
         self.editor.edit(cell)
         return cell_text("\n".join(["".join(self._pieces(each)) for each in cell.findall(_PARAGRAPH)]))
 

@@ -76,12 +76,17 @@ class Sheet(Grid):
         return table[index - 1] != table[index] - 1
 
     def _blocks(self) -> Iterator[list[int]]:
-        """The runs of rows between empty ones."""
+        """The runs of rows between empty ones, and after a preamble."""
         block: list[int] = []
+        left, is_preamble = min(map(min, self.rows.values())), False
         for above, number in pairwise([-1, *sorted(self.rows)]):
-            if block and number != above + 1 and number - 1 not in self.hidden_rows:
+            row = self.rows[number]
+            # Lines such as "Source: census" may stand right above a table's header.
+            is_header = is_preamble and len(row) > 3 and not any(map(is_figure, row.values()))
+            if block and (is_header or (number != above + 1 and number - 1 not in self.hidden_rows)):
                 yield block
                 block = []
+            is_preamble = (is_preamble or not block) and max(row) <= left + 1 and min(row) == left
             block.append(number)
         yield block
 

@@ -14,6 +14,7 @@ from ddg_worker.reading.formats.office.sheets.workbook import Formats
 from ddg_worker.reading.formats.office.styles import Look
 
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
+_HOLDERS = ("cols", "sheetData", "mergeCells", "hyperlinks")
 _DIGITS = "0123456789"
 _UNCOMPUTED = "Formulas that were saved with no result are shown as written"
 
@@ -60,7 +61,6 @@ class _Reader:
             for element in archive.stream(name):
                 if element.tag == f"{self._x}si":
                     self._strings.append(self._rich_text(element))
-                    element.clear()
 
     def sheet(self, name: str) -> Sheet:
         x, number, sheet = self._x, 0, Sheet(self._draft)
@@ -68,13 +68,12 @@ class _Reader:
             x + tag for tag in ("row", "col", "mergeCell", "hyperlink")
         )
         relations = self._archive.relations(name)
-        for element in self._archive.stream(name):
+        for element in self._archive.stream(name, {x + tag for tag in _HOLDERS}):
             if (tag := element.tag) == row_tag:
                 number = int(element.get("r") or number + 1)
                 sheet.add(number, self._row(element))
                 if is_true(element.get("hidden")):
                     sheet.hidden_rows.add(number)
-                element.clear()
             elif tag == column_tag and is_true(element.get("hidden")):
                 first = int(element.get("min", 1))
                 sheet.hide_columns(first - 1, int(element.get("max", first)) - first + 1)
