@@ -59,7 +59,7 @@ class _Writer:
             if kind == "paragraph":
                 text = self._inline(block.content)
                 if self._has_slides and text.startswith(SLIDE) and text[1:].isdecimal():
-                    draft.add_page(int(text[1:]), "Slide")
+                    draft.add_slide(int(text[1:]))
                 else:
                     draft.add_paragraph(text)
             elif kind == "heading":

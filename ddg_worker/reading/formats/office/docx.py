@@ -72,6 +72,10 @@ class _Editor:
                 text = look.shown(child.text or "")
             elif child.tag == f"{w}noBreakHyphen":
                 text = look.shown("-")
+            elif child.tag == f"{w}ruby":
+                # anydoc would drop the word along with the reading that is printed over it.
+                text = look.shown("".join([each.text or "" for each in child.iterfind(f"{w}rubyBase//{w}t")]))
+                del child[:]
             elif child.tag == f"{w}sym":
                 glyph = chr(0xF000 | int(child.get(f"{w}char", "20")[-2:], 16))
                 text = look._replace(font=child.get(f"{w}font", "")).shown(glyph)

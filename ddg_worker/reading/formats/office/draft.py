@@ -23,6 +23,10 @@ class Draft(DocumentBuilder):
         self._content = content
         self.has_links = False
 
+    def add_slide(self, number: int) -> None:
+        self.add_page(number, "Slide")
+        self.anchors[f"page={number}"] = self.spans[-1].start
+
     def add_heading(self, text: str, level: int) -> None:
         if lines := lines_of(text):
             self.add(f"{'#' * level} {' '.join(lines)}", "heading", level)

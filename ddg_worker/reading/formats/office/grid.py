@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ddg_worker.errors import TooLarge
 from ddg_worker.reading.formats.office import refusals
 from ddg_worker.reading.formats.office.marks import lines_of
 
@@ -23,6 +24,10 @@ class Merge(NamedTuple):
     right: int
 
 
+def too_many_cells() -> TooLarge:
+    return refusals.too_large(f"its tables have more than {MAX_CELLS:,} cells")
+
+
 class Allowance:
     """What one document may still write. A small file can repeat a cell any number of times."""
 
@@ -33,7 +38,7 @@ class Allowance:
         self._cells += cells
         self._characters += characters
         if self._cells > MAX_CELLS:
-            raise refusals.too_large(f"its tables have more than {MAX_CELLS:,} cells")
+            raise too_many_cells()
         if self._characters > MAX_CHARACTERS:
             raise refusals.too_large(f"it has more than {MAX_CHARACTERS:,} characters")
 

@@ -75,6 +75,9 @@ def _show_charts(body: Element, archive: Archive, draft: Draft) -> None:
     seen = set()
     for frame in list(body.iter(f"{DRAW}frame")):
         draft.left_out.count("embedded object", len(frame.findall(f"{DRAW}object-ole")))
+        # Impress saves a picture of each table beside it.
+        if (table := frame.find(f"{TABLE}table")) is not None:
+            frame[:] = [table]
         embedded = frame.find(f"{DRAW}object")
         if embedded is None or (name := beside("", f"{embedded.get(HREF)}/content.xml")) in seen:
             continue

@@ -50,6 +50,9 @@ class TextEditor:
             element.tag, element.text, element.attrib = f"{TEXT}span", None, {}
             del element[:]
             return
+        if tag == f"{TEXT}ruby":
+            # The reading that is printed over a word.
+            del element[1:]
         element.text = self._shown(element.text, look)
         for child in element:
             self.edit(child, look)

@@ -61,7 +61,7 @@ class _Deck:
             if any(number_at(info.data, 10, "H") & _HIDDEN_SLIDE for info in slide.record.find(_SHOW_INFO)):
                 self._draft.left_out.count("hidden slide")
                 continue
-            self._draft.add_page(number, "Slide")
+            self._draft.add_slide(number)
             for group in slide.record.find(_DRAWING, _DRAWING_ROOT, _GROUP):
                 self._write_group(group, slide)
             for atom in slide.record.find(_SLIDE_ATOM):

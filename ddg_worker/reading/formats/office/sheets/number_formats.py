@@ -49,6 +49,7 @@ _TOKEN = re.compile(
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=) ?(-?\d+(?:\.\d+)?)\]")
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _COMPARISONS |= {"=": operator.eq, "<>": operator.ne}
+_NOT_ZERO = re.compile("[1-9]")
 _DIGITS = frozenset("0#?")
 _GENERAL = frozenset({"general", "g/표준", "g/通用格式", "@"})
 _EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
@@ -86,10 +87,14 @@ def formatter(code: str, calendar: dates.Calendar) -> Show:
         else:
             index = 1 if value < 0 and len(shows) > 1 else 2 if value == 0 and len(shows) > 2 else 0
         text = shows[index](abs(value)).strip()
-        is_signed = (index == 1 and not is_coloured_only and not any(conditions)) or text.startswith(
-            ("-", "(")
-        )
-        return f"-{text}" if value < 0 and not is_signed and text.strip("0.,%") else text
+        if value >= 0 or not _NOT_ZERO.search(text):
+            return text
+        if not any(conditions):
+            says_loss = index == 1 and not is_coloured_only
+        else:
+            own = conditions[index] if index < len(conditions) else None
+            says_loss = text.startswith(("-", "(")) or bool(own and own[0] == "[<0]")
+        return text if says_loss else f"-{text}"
 
     return general if sections == [["General"]] else show
 

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from ddg_worker.reading.formats.office.archive import Archive
 from ddg_worker.reading.formats.office.draft import Draft
-from ddg_worker.reading.formats.office.grid import Merge, Row, cell_text
+from ddg_worker.reading.formats.office.grid import MAX_CELLS, Merge, Row, cell_text, too_many_cells
 from ddg_worker.reading.formats.office.odf_text import DRAW, HREF, OFFICE, TABLE, TEXT, TextEditor
 from ddg_worker.reading.formats.office.sheets.dates import order_note
 from ddg_worker.reading.formats.office.sheets.sheet import MAX_COLUMNS, Sheet
@@ -69,6 +69,8 @@ class _Reader:
     def _add_rows(self, element: Element, is_hidden: bool) -> None:
         first, row = self._row_number, self._row(element)
         self._row_number += int(element.get(_ROWS_REPEATED, 1))
+        if len(row) * (self._row_number - first) > MAX_CELLS:
+            raise too_many_cells()
         for number in range(first, self._row_number) if row else ():
             self._sheet.add(number, dict(row))
             if is_hidden:
