@@ -141,10 +141,27 @@ def test_text_that_the_markup_lacks_is_given_once_and_a_note_says_so(make_worker
     assert "embedded" in page.notes[0]
 
 
-@pytest.mark.parametrize("data", [json_ld(ARTICLE), next_data(**STATE)])
+@pytest.mark.parametrize(
+    "data",
+    [
+        json_ld(ARTICLE),
+        next_data(**STATE),
+        json_ld(ARTICLE | {"articleBody": OTHER[:150]}),
+        json_ld(ARTICLE | {"articleBody": " ".join(STORY).replace("e", "&amp;#101;")}),
+    ],
+    ids=range(4),
+)
 def test_a_page_that_has_its_text_is_left_alone(data):
     markup = site(f"<article>{PARAGRAPHS}</article>")
     assert document(markup + data).text == document(markup).text
+
+
+def test_state_adds_nothing_to_a_page_of_many_short_lines():
+    lines = "".join(f"<li>Lamp number {number} weighs 297 g" for number in range(50))
+    assert (
+        STORY[0]
+        not in document(site(f"<main><h1>{TITLE}</h1><ul>{lines}</ul></main>{next_data(**STATE)}")).text
+    )
 
 
 def test_a_recipe_gains_only_the_part_that_it_lacks():

@@ -55,6 +55,12 @@ def test_a_framesets_largest_frame_is_read_and_the_others_are_named(web, markup)
     assert f"{URL}menu" in page.notes[1]
 
 
+@pytest.mark.parametrize(("frame", "note"), [(PARAGRAPHS, "around the frame"), ("<p>Hi", "says less")])
+def test_a_frame_under_a_heading_is_read_if_it_says_more(web, frame, note):
+    web.routes |= {"site.test/docs/": reply("<h1>Timetable</h1><iframe src=/f>"), "site.test/f": reply(frame)}
+    assert note in str(web.fetch(URL).notes)
+
+
 def test_a_frameset_that_cannot_be_followed_lists_its_frames(web):
     web.routes["site.test/docs/"] = reply(FRAMESET)
     page = web.fetch(URL)

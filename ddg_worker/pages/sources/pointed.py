@@ -71,8 +71,12 @@ class _Search:
     async def follow(self, page: Download, elsewhere: Elsewhere) -> Found:
         download, document = await self._first(page, elsewhere.pointers)
         assert isinstance(document, Document)
-        if 0 < len(document.text) <= elsewhere.own_size and elsewhere.pointers[0].kind == "frame":
-            raise Unreadable("It says less than the page around it")
+        if elsewhere.pointers[0].kind == "frame" and elsewhere.own_size:
+            if 0 < len(document.text) <= elsewhere.own_size:
+                raise Unreadable("It says less than the page around it")
+            download = download._replace(
+                notes=(*download.notes, "The few words around the frame are left out")
+            )
         about = document.metadata._replace(title=document.metadata.title or elsewhere.title)
         return Found(download, replace(document, metadata=about))
 

@@ -2,16 +2,18 @@
 
 import json
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import turbohtml
 
+from ddg_worker.reading.composing.fields import records_at
 from ddg_worker.reading.formats.format import Check
 from ddg_worker.reading.html.limits import Budget, refuse_dense
 
 _YAML_WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _MAX_YAML_DEPTH = 100
-_NO_KEY = object()
+_NODE_SIZE = 5
 
 
 def parse_json(text: str | bytes) -> Any:
@@ -33,47 +35,57 @@ def parse_yaml(text: str, check: Check) -> Any:
     import yaml  # type: ignore[import-untyped, unused-ignore]
 
     budget = Budget(check)
-    anchors: dict[str, Any] = {}
-    top: list[Any] = []
-    # Each open collection, with the key that awaits its value and the anchor that names it.
-    stack: list[list[Any]] = [[top, _NO_KEY, None]]
+    # Each anchor's value, and its size with its own aliases written out.
+    anchors: dict[str | None, tuple[Any, int]] = {}
+    stack = [top := _Open([], None, 0)]
+    size = 0
     with suppress(yaml.YAMLError, UnicodeError):
         for event in yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
             budget.spend()
-            value: Any
+            start, size, anchor = size, size + _NODE_SIZE, getattr(event, "anchor", None)
             if isinstance(event, yaml.CollectionStartEvent):
                 if len(stack) > _MAX_YAML_DEPTH:
                     return None
-                stack.append([{} if isinstance(event, yaml.MappingStartEvent) else [], _NO_KEY, event.anchor])
+                stack.append(_Open({} if isinstance(event, yaml.MappingStartEvent) else [], anchor, start))
                 continue
             if isinstance(event, yaml.CollectionEndEvent):
-                value, _, anchor = stack.pop()
+                closed = stack.pop()
+                value, anchor, start = closed.members, closed.anchor, closed.start
             elif isinstance(event, yaml.ScalarEvent):
                 value = event.value if event.style else _YAML_WORDS.get(event.value, event.value)
-                anchor = event.anchor
+                size += len(event.value)
             elif isinstance(event, yaml.AliasEvent):
-                value, anchor = anchors.get(event.anchor or ""), None
+                (value, repeated), anchor = anchors.get(anchor, (None, 0)), None
+                budget.spend(repeated)
+                size += repeated
             else:
                 continue
             if anchor:
-                anchors[anchor] = value
-            _add(stack[-1], value, budget)
-        return top[0] if top else None
+                anchors[anchor] = value, size - start
+            stack[-1].add(value)
+        return next(iter(top.members), None)
     return None
 
 
-def _add(entry: list[Any], value: Any, budget: Budget) -> None:
-    collection, key, _ = entry
-    if isinstance(collection, list):
-        collection.append(value)
-    elif key is _NO_KEY:
-        entry[1] = value if isinstance(value, str) else ""
-    else:
-        entry[1] = _NO_KEY
-        if key != "<<":
-            collection[key] = value
-            return
-        for merged in value if isinstance(value, list) else [value]:
-            for name, inherited in merged.items() if isinstance(merged, dict) else ():
-                budget.spend(len(name) + 16)
-                collection.setdefault(name, inherited)
+@dataclass(slots=True)
+class _Open:
+    """A list or mapping whose end has not come yet."""
+
+    members: Any
+    anchor: str | None
+    start: int
+    # The key that awaits its value.
+    key: str | None = None
+
+    def add(self, value: Any) -> None:
+        key, self.key = self.key, None
+        if isinstance(self.members, list):
+            self.members.append(value)
+        elif key is None:
+            self.key = value if isinstance(value, str) else ""
+        elif key != "<<":
+            self.members[key] = value
+        else:
+            for merged in records_at(value):
+                for name, inherited in merged.items():
+                    self.members.setdefault(name, inherited)

@@ -61,7 +61,8 @@ class _Article:
             ("Framework", joined(*(text_at(module, "name") for module in records_at(about, "modules")))),
             ("Availability", joined(*map(_availability, records_at(about, "platforms")))),
         )
-        yield section("Deprecated", self._blocks(node.get("deprecationSummary")))
+        if deprecation := self._blocks(node.get("deprecationSummary")):
+            yield wrapped("blockquote", tagged("p", "Deprecated") + deprecation)
         yield from map(self._primary, records_at(node, "primaryContentSections"))
         yield self._blocks(node.get("sections"))
         for key, heading in _LINK_SECTIONS.items():

@@ -34,7 +34,7 @@ _BOUNDS = (
 )
 _COMBINATIONS = {"allOf": "all of", "oneOf": "one of", "anyOf": "any of"}
 _MAX_DEPTH = 8
-# What a step is taken to cost, so that aliases of empty things cannot multiply without end.
+# What a step is taken to cost, so that references to empty things cannot multiply without end.
 _STEP = 10
 
 
@@ -248,5 +248,5 @@ def _under(label: str, markup: str) -> str:
 
 
 def _literal(value: Any) -> str:
-    """Nothing for a collection, which through aliases may be of any size."""
+    """Nothing for a collection, which would not fit on a line."""
     return "" if isinstance(value, dict | list) else (isinstance(value, str) and value) or json.dumps(value)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 from ddg_worker.reading.composing.fields import Record, at, joined, list_at, records_at, text_at, texts_at
@@ -15,7 +15,8 @@ from ddg_worker.reading.html.extractors.embedded.shown import Shown
 _DURATION = re.compile(r"P(?:0Y0M)?(?:(\d{1,4})D)?T?(?:(\d{1,4})H)?(?:(\d{1,5})M)?(?:[\d.]{1,9}S)?")
 _TIMES = {"Preparation": "prepTime", "Cooking": "cookTime", "Total time": "totalTime"}
 _WITH_TEXT = {"DiscussionForumPosting", "SocialMediaPosting", "Article", "NewsArticle", "BlogPosting"}
-_LEAST_BODY = 100
+_ESCAPED_AGAIN = re.compile(r"&(?:lt;/|amp;#?\w{2,8};)")
+_LEAST_BODY, _LEAST_BODY_OF_FULL_PAGE = 100, 300
 _MAX_DEPTH = 5
 
 
@@ -30,15 +31,15 @@ def missing_from(item: Record, shown: Shown, *, is_bare: bool) -> str:
     if types & {"Product", "ProductGroup"}:
         return _summary(item, shown) + _product(item) if is_bare and _lacks(shown, _price(item)[0]) else ""
     body = text_at(item, "articleBody") or text_at(item, "text") * bool(types & _WITH_TEXT)
-    body = body or text_at(item, "description") * ("JobPosting" in types)
-    return (
-        from_string(_unescaped(body)) if len(body) > _LEAST_BODY and _lacks(shown, _unescaped(body)) else ""
-    )
+    body = _unescaped(body or text_at(item, "description") * ("JobPosting" in types))
+    # Full pages often declare their summary as their body.
+    is_long = len(body) > (_LEAST_BODY if is_bare else _LEAST_BODY_OF_FULL_PAGE)
+    return from_string(body) if is_long and _lacks(shown, body) else ""
 
 
 def _unescaped(text: str) -> str:
     """Some sites escape their HTML once more."""
-    return plain(text) if "&lt;/" in text and "</" not in text else text
+    return unescape(text) if "</" not in text and _ESCAPED_AGAIN.search(text) else text
 
 
 def _lacks(shown: Shown, *texts: str) -> bool:
@@ -56,7 +57,7 @@ def _recipe(item: Record, shown: Shown) -> str:
     ingredients = texts_at(item, "recipeIngredient") or texts_at(item, "ingredients")
     steps = list(_steps(item.get("recipeInstructions") or item.get("step"), 0))
     parts = ""
-    # Pages set amounts in other ways than they declare them, so only the last words are looked for.
+    # Pages set amounts in other ways than they declare them, so only each line's longest word is looked for.
     if ingredients and _lacks(shown, *(max(plain(line).split() or [""], key=len) for line in ingredients)):
         times = ((label, _duration(text_at(item, key))) for label, key in _TIMES.items())
         parts += labelled(("Yield", "".join(texts_at(item, "recipeYield")[-1:])), *times)

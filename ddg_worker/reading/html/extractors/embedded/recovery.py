@@ -32,8 +32,7 @@ _ASKS_TO_PAY = re.compile(
 )
 _PARAGRAPH = 80
 _MAX_ITEMS = 200
-# With more text than this, a page is a list of things, and its state is costly and full of other texts.
-_MAX_THIN_TEXT = 2500
+_LITTLE, _LITTLE_WITH_LINKS = 1000, 2500
 
 
 def recover(page: Page, content: Content, check: Check, *, is_thin: bool) -> Unpacked | None:
@@ -50,9 +49,7 @@ def _missing(page: Page, content: Content, check: Check, is_thin: bool) -> tuple
     """A title, and HTML for what the markup lacks."""
     shown = Shown(page)
     title, markup = _declared(page, content, shown, check, is_thin)
-    if not markup and (
-        not is_thin or own_size(page.layout, enough=_MAX_THIN_TEXT, links=True) > _MAX_THIN_TEXT
-    ):
+    if not markup and not (is_thin and _says_little(page)):
         return "", ""
     kept = _state(page, content, check)
     if not markup:
@@ -61,6 +58,14 @@ def _missing(page: Page, content: Content, check: Check, is_thin: bool) -> tuple
             return "", ""
         title, markup = found.title, found.markup
     return ("", "") if kept.withholds() or _is_paywalled(page, shown, check) else (title, markup)
+
+
+def _says_little(page: Page) -> bool:
+    """A shop's page or a list has no paragraphs either, but its state is costly and full of other texts."""
+    return (
+        own_size(page.layout, enough=_LITTLE) <= _LITTLE
+        and own_size(page.layout, enough=_LITTLE_WITH_LINKS, links=True) <= _LITTLE_WITH_LINKS
+    )
 
 
 def _of_known_application(page: Page, content: Content, is_thin: bool) -> Composed | None:
