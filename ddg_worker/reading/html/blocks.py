@@ -14,7 +14,15 @@ from ddg_worker.reading.html import kinds, widgets
 from ddg_worker.reading.html.kinds import BOX, BREAK, IGNORED, IMAGE, INLINE, LINK, LISTING, MARK, UNSURE
 from ddg_worker.reading.html.limits import refuse_many
 from ddg_worker.reading.html.spacing import between_digits, starts_afresh
-from ddg_worker.reading.html.traits import DOUBTFUL, SIDE_NOTE, SPACED, STRUCK, ClassTraits, StyleTraits
+from ddg_worker.reading.html.traits import (
+    DOUBTFUL,
+    SIDE_NOTE,
+    SPACED,
+    STRUCK,
+    TO_EXAMINE,
+    ClassTraits,
+    StyleTraits,
+)
 from ddg_worker.reading.html.visibility import Visibility
 
 # Stands for <br>. Python counts it as whitespace, so plain text needs no extra step to lose it.
@@ -26,8 +34,6 @@ Style = tuple[Element, ...]
 # Most blocks are one plain piece, and share this to save memory.
 _UNSTYLED: tuple[Style] = ((),)
 
-# One native search for these costs less than asking each element for its attributes.
-_NOTABLE = "[id], [style], [role], [hidden], [itemprop], [name], [data-checked]"
 _EXACT_MARKS = frozenset({"code", "kbd", "samp", "tt", "sup", "sub"})
 _MAX_MARKS = 4
 _CHECK_EVERY = 2000
@@ -83,7 +89,7 @@ def cut(root: Element, visibility: Visibility, check: Callable[[], None], *, men
     layout = Layout(hidden=examiner.hidden)
     blocks, boxes, anchors, links = layout.blocks, layout.boxes, layout.anchors, layout.links
     class_traits, style_traits = ClassTraits(visibility.classes, visibility.styled), StyleTraits()
-    notable = {root, *root.select(_NOTABLE)}
+    hidden_ids = visibility.ids
     kind_of = kinds.OF_TAG.get
     box = Box(root, root.tag, None, 0, "", 0)
     boxes.append(box)
@@ -94,6 +100,7 @@ def cut(root: Element, visibility: Visibility, check: Callable[[], None], *, men
     style: Style = ()
     in_link = False
     linked = elements = 0
+    next_check = _CHECK_EVERY
     lead = ""
     # The text with which the last inline element ended.
     closed = ""
@@ -120,22 +127,23 @@ def cut(root: Element, visibility: Visibility, check: Callable[[], None], *, men
             names = node.attr("class") or ""
             traits = class_traits[names]
             name = role = None
-            if node in notable:
+            words = ""
+            # Most elements have a class or nothing, and counting attributes is cheaper than asking for each.
+            if len(node.attrs) > (names != ""):
                 name, role = node.attr("id"), node.attr("role")
                 if css := node.attr("style"):
                     traits |= style_traits[css]
-                if name in visibility.ids or node.attr("hidden") is not None:
+                if node.attr("hidden") is not None or (name and name in hidden_ids):
                     traits |= DOUBTFUL
-                if kind == LINK and (label := node.attr("name")):
-                    anchors.append((label, node, len(blocks), len(parts)))
+                if kind == LINK:
+                    if label := node.attr("name"):
+                        anchors.append((label, node, len(blocks), len(parts)))
                 elif kind >= BOX:
-                    role = role or node.attr("itemprop")
-                    if name or role:
-                        names = f"{names} {name or ''} {role or ''}"
-                if tag == "li" and node.attr("data-checked"):
-                    role = "checkbox"
-            words = ""
-            if traits or role or kind >= UNSURE:
+                    if (purpose := role or node.attr("itemprop")) or name:
+                        names = f"{names} {name or ''} {purpose or ''}"
+                    if tag == "li" and node.attr("data-checked"):
+                        role = "checkbox"
+            if kind >= UNSURE or (traits and traits & TO_EXAMINE) or (role and role in kinds.ROLES):
                 kind, tag, words = examiner.examine(node, kind, traits, role, box.element, bool(parts))
                 if kind == IGNORED:
                     if parts and parts[-1][-1:].isdigit():
@@ -189,18 +197,21 @@ def cut(root: Element, visibility: Visibility, check: Callable[[], None], *, men
                 elif kind == LISTING:
                     check()
                     _add_listing(layout, node, box, names)
-                elif not parts and not in_link and (widgets.may_be_mark(names) or _is_item(box)):
+                elif not (parts or in_link) and (
+                    widgets.may_be_mark(names) or (tag == "svg" and _is_item(box))
+                ):
                     widgets.mark_item(node)
                 continue
-            if traits & (STRUCK | SIDE_NOTE) and len(style) < _MAX_MARKS:
+            if traits and traits & (STRUCK | SIDE_NOTE) and len(style) < _MAX_MARKS:
                 style += kinds.implied_marks(traits, kind, style, bool(parts))
             if words:
                 parts.append(words)
                 styles.append(style)
             elements += 1
-            if not elements % _CHECK_EVERY:
+            if elements > next_check:
                 # A tree can have more elements than its markup has tags.
                 refuse_many(elements)
+                next_check += _CHECK_EVERY
                 check()
             children = iter(node)
             break

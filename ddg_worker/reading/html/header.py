@@ -43,6 +43,7 @@ _ASIDE_NAME = re.compile(
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _DAY_FIRST = re.compile(r"(?!zh|ja|ko|en)[a-z]{2}|en-(?:gb|au|ie|nz|in)", re.IGNORECASE)
+_HEADLINE_TAGS = frozenset({"h1", "h2", "h3"})
 # In blocks, from the headline.
 _REACH_BEFORE, _REACH_AFTER = 4, 14
 _MAX_LINE = 200
@@ -58,7 +59,7 @@ def _headline(page: Page) -> Box | None:
     titles = f"{page.metadata.title} {page.declared.meta.get('og:title', '')}".lower()
     site = page.declared.meta.get("og:site_name", "").lower()
     blocks = page.layout.blocks
-    headings = [box for box in page.layout.boxes if box.tag in ("h1", "h2", "h3") and box.end > box.first]
+    headings = [box for box in page.layout.boxes if box.tag in _HEADLINE_TAGS and box.end > box.first]
     texts = {box: blocks[box.end - 1].text.lower() for box in headings[:_MAX_HEADINGS]}
     firsts = [box for box, text in texts.items() if box.tag == "h1" and text != site]
     named = [

@@ -36,6 +36,9 @@ _TABLE_ROLES = {"table": "table", "grid": "table", "treegrid": "table", "row": "
     "columnheader": "th",
     "rowheader": "th",
 }
+_MENU_ROLES = frozenset({"navigation", "contentinfo", "banner"})
+# The roles that call for a closer look.
+ROLES = frozenset({*_TABLE_ROLES, *_MENU_ROLES, "checkbox"})
 _NOTE = re.compile(r"note|warning|caution|danger|important|admonition|callout|\btip\b").search
 _OPENS_SECTION = re.compile(r"accordion|faq|question|collapsible|disclosure", re.IGNORECASE).search
 # Hidden from the eye, to which a style sheet shows them as a fraction's bar or a raised price.
@@ -88,20 +91,17 @@ class Examiner:
 
     def _is_site_menu(self, element: Element) -> bool:
         self._check()
-        found = element.select("a, main, article, h1, pre")
-        if (
-            len(found) < _MIN_MENU_LINKS
-            or element.select_one("main, article, h1, pre")
-            or element.closest("main, article, [role=main]")
-        ):
+        if element.closest("main, article, [role=main]"):
             return False
-        return sum(map(len, element.stripped_strings)) < _MAX_TEXT_PER_LINK * len(found)
+        found = [inner.tag for inner in element.iter_elements(("a", "main", "article", "h1", "pre"))]
+        if len(found) < _MIN_MENU_LINKS or found.count("a") < len(found):
+            return False
+        return len("".join(element.stripped_strings)) < _MAX_TEXT_PER_LINK * len(found)
 
 
 def _may_be_menu(tag: str, traits: int, role: str | None) -> bool:
     return tag in ("nav", "header", "footer") or (
-        tag in ("div", "ul")
-        and (bool(traits & trait.MENU) or role in ("navigation", "contentinfo", "banner"))
+        tag in ("div", "ul") and (bool(traits & trait.MENU) or role in _MENU_ROLES)
     )
 
 

@@ -70,7 +70,7 @@ class Budget:
     """Counts the text that writing adds, since link targets and spanned cells can repeat without end."""
 
     def __init__(self, check: Callable[[], None]) -> None:
-        self._check = check
+        self.check = check
         self._steps = 0
         self._characters = 0
 
@@ -79,6 +79,6 @@ class Budget:
         self._steps += 1
         self._characters += characters
         if not self._steps % _CHECK_EVERY:
-            self._check()
+            self.check()
         if self._characters > _MAX_ADDED_CHARACTERS:
             raise TooLarge("The page's links and tables make too much text to read", _NEXT_STEP)

@@ -18,6 +18,8 @@ LINED = 4
 SPACED = 8
 SIDE_NOTE = 16
 MENU = 32
+# Those that take a closer look at the element.
+TO_EXAMINE = DOUBTFUL | LINED | MENU
 
 _CLASSES = {
     DOUBTFUL: " ".join(GUTTER_CLASSES | LISTING_CLASSES),

@@ -69,9 +69,13 @@ def _is_for_screen_readers(element: Element) -> bool:
     )
 
 
+def _icon_names(icon: Element) -> str:
+    return " ".join(filter(None, map(icon.attr, _ICON_NAMES)))[:_MAX_ITEM]
+
+
 def _mark(icon: Element, ticks: frozenset[str], crosses: frozenset[str]) -> str:
     known = ticks | crosses
-    for name in " ".join(filter(None, map(icon.attr, _ICON_NAMES)))[:_MAX_ITEM].split():
+    for name in _icon_names(icon).split():
         words = [word.lower() for word in _WORDS.findall(name.rpartition("/")[2])]
         words = [word for word in words if word not in _NEUTRAL]
         if words and (known.issuperset(words) or words[-1] in _UNMISTAKABLE):
@@ -81,10 +85,10 @@ def _mark(icon: Element, ticks: frozenset[str], crosses: frozenset[str]) -> str:
 
 def mark_item(icon: Element) -> None:
     """Write a tick or a cross before the short text that it leads, as in a plan's list of features."""
-    if not may_be_mark(icon.html[:_MAX_ITEM]) or icon.closest("button, label"):
+    parts = [icon, *islice(icon.iter_elements("use"), 1)]
+    if not any(map(may_be_mark, map(_icon_names, parts))) or icon.closest("button, label"):
         return
     crosses = _CROSSES | {"x", "close"} if icon.closest("li, td") else _CROSSES
-    parts = islice(icon.iter_elements(include_self=True), 3)
     if mark := next(filter(None, (_mark(part, _TICKS, crosses) for part in parts)), ""):
         _write_before_text(icon, mark)
 

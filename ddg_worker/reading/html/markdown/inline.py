@@ -24,7 +24,7 @@ _DECORATION = re.compile(
 )
 _FORMULA_CLASS = re.compile(r"latex|\b(?:math|tex|equation)\b|formula", re.IGNORECASE)
 _TEX_COMMAND = re.compile(r"(?<![:\w])\\[a-z]{2}|[_^]\{")
-_URL_ESCAPES = str.maketrans({"(": "%28", ")": "%29", " ": "%20", "|": "%7C"})
+_UNSAFE_IN_TARGET = re.compile(r"[() |]")
 _BACK_MARKS = ("↩", "↑", "^", "⤴")
 _OWN_NUMBER = re.compile(r"[\[^]?(\d{1,3})[\].]? ?")
 _NUMERATOR = re.compile(r"\d[/⁄]$")
@@ -61,14 +61,8 @@ class Inline:
         self._targets = self._all_links or (may_link and block.linked * 2 > block.size)
         self._is_title = is_title
         self._alone = not block.text and not in_table
-        elements = {element for style in block.styles if style for element in style}
-        if elements and (
-            self._targets
-            or is_title
-            or any(element.tag != "a" or element in self._note_marks for element in elements)
-            or block.text.rstrip("\ufe0e\ufe0f").endswith(("¶", "↩"))
-            or block.text.startswith(_BACK_MARKS)
-        ):
+        elements: set[Element] = set().union(*block.styles)
+        if elements and (self._targets or is_title or self._has_marks(block, elements)):
             text = self._render(list(zip(block.parts, block.styles, strict=True)), 0)
             if self._side_notes:
                 text = LINE_BREAK.join([text, *self._side_notes])
@@ -78,6 +72,15 @@ class Inline:
         else:
             return [block.text]
         return [line for line in map(one_line, text.split(LINE_BREAK)) if line]
+
+    def _has_marks(self, block: Block, elements: set[Element]) -> bool:
+        """Whether it has more than text and links whose targets are left out."""
+        return (
+            {element.tag for element in elements} != {"a"}
+            or not self._note_marks.keys().isdisjoint(elements)
+            or block.text.rstrip("\ufe0e\ufe0f").endswith(("¶", "↩"))
+            or block.text.startswith(_BACK_MARKS)
+        )
 
     def _render(self, pieces: list[tuple[str, Style]], depth: int) -> str:
         out: list[str] = []
@@ -184,7 +187,11 @@ class Inline:
             return ""
         self._budget.spend(len(url))
         followable = url.startswith(("http:", "https:", "mailto:", "ftp:", "file:", "tel:"))
-        return url.translate(_URL_ESCAPES) if followable and len(url) <= _MAX_URL else ""
+        return _UNSAFE_IN_TARGET.sub(_percent, url) if followable and len(url) <= _MAX_URL else ""
+
+
+def _percent(character: re.Match[str]) -> str:
+    return f"%{ord(character[0]):02X}"
 
 
 def _source(image: Element) -> str:

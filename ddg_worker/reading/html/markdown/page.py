@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from ddg_worker.reading.document import Document
 from ddg_worker.reading.formats.format import Check, empty_page
@@ -15,7 +16,7 @@ from ddg_worker.reading.html.markdown.writer import Writer
 from ddg_worker.reading.html.parsing import Page
 
 _WORDS_PER_PIECE = 4
-_MOSTLY = 0.75
+_PIECES_PER_MISS = 4
 
 
 def write(
@@ -57,5 +58,5 @@ def _repeats(text: str, description: str) -> bool:
     if len(words) < 2 * _WORDS_PER_PIECE:
         return " ".join(words) in text
     starts = range(0, len(words) - _WORDS_PER_PIECE, _WORDS_PER_PIECE)
-    found = sum([" ".join(words[start : start + _WORDS_PER_PIECE]) in text for start in starts])
-    return found > _MOSTLY * len(starts)
+    missing = (start for start in starts if " ".join(words[start : start + _WORDS_PER_PIECE]) not in text)
+    return next(islice(missing, (len(starts) - 1) // _PIECES_PER_MISS, None), None) is None

@@ -19,6 +19,7 @@ _STRUCTURAL = re.compile(r"#{1,6}(?: |$)|>|```[^`]*$|~~~|(?:=+|-+)$")
 _MEANINGFUL = frozenset({*HEADINGS, "dt", "dd", "li", "blockquote", "table", "ol", "ul"})
 _MAX_INDENT = 24
 _MAX_LABEL = 200
+_BLOCKS_PER_CHECK = 64
 
 
 @dataclass(slots=True)
@@ -77,7 +78,8 @@ class Writer:
         for index in indexes:
             if index < written_to:
                 continue
-            self._budget.spend()
+            if not index % _BLOCKS_PER_CHECK:
+                self._budget.check()
             block = blocks[index]
             context = self._contexts.get(block.box) or self._context(block.box)
             if context.table and (table := self._table_at(index, context.table, within)):
@@ -113,7 +115,6 @@ class Writer:
             if (index in chosen or element in holders) and (place := bisect_left(written, index)) < len(
                 written
             ):
-                self._budget.spend()
                 self._builder.anchors.setdefault(name, self._offsets[written[place]])
 
     def _table(self, table: Box) -> None:
@@ -199,6 +200,9 @@ class Writer:
         return self._builder.add(text, kind, context.definitions, gap)
 
     def _context(self, box: Box) -> _Context:
+        if box.tag not in _MEANINGFUL and (context := self._contexts.get(box.parent)):
+            self._contexts[box] = context
+            return context
         unknown = []
         ancestor: Box | None = box
         while ancestor is not None and ancestor not in self._contexts:
