@@ -17,6 +17,7 @@ _COLONS = (":", "：")
 _OWN_SHAPE = frozenset({*HEADINGS, "dt", "dd", "td", "th", "pre", "li", "summary"})
 _MAX_LABEL = 40
 _MAX_VALUE = 200
+_MAX_SECTION = 1500
 _MAX_JOINED = 80
 _MAX_NOTE_BLOCKS = 12
 
@@ -28,6 +29,7 @@ def keep_pairs(draft: Draft) -> None:
         pair = _pair_at(draft, edge if draft.kept[edge] else edge + 1)
         if pair is None:
             _keep_term(draft, edge)
+            _keep_section(draft, edge)
         elif pair.parent and pair.parent not in grids:
             grids.add(pair.parent)
             for other in _children(draft, pair.parent):
@@ -59,6 +61,19 @@ def _keep_term(draft: Draft, edge: int) -> None:
     is_label = label.size <= _MAX_LABEL and (label.box.tag == "dt" or label.text.endswith(_COLONS))
     if is_label and label.box.parent is value.box.parent and value.size <= _MAX_VALUE and not value.linked:
         draft.keep(edge, edge + 2)
+    elif label.text.endswith(("?", "？")) and label.size <= _MAX_VALUE and label.box.tag == "button":
+        draft.kept[edge] |= draft.kept[edge + 1]
+
+
+def _keep_section(draft: Draft, edge: int) -> None:
+    """A heading that is kept with nothing under it says that there is nothing."""
+    heading = draft.blocks[edge].box
+    section = heading.parent
+    if draft.kept[edge] and heading.tag in HEADINGS and section and section.first == edge:
+        size = draft.size(edge + 1, section.end)
+        is_prose = size < _MAX_SECTION and draft.prose(edge + 1, section.end) * 3 > 2 * size
+        if is_prose and not any(draft.kept[edge + 1 : section.end]):
+            draft.keep(edge, section.end)
 
 
 def _children(draft: Draft, parent: Box) -> Iterator[Box]:

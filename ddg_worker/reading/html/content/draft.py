@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate, compress
 
@@ -13,7 +14,7 @@ from ddg_worker.reading.html.blocks import HEADINGS, Block, Box
 from ddg_worker.reading.html.content.wording import date_in
 from ddg_worker.reading.html.parsing import Page
 
-_HEADLINE_START = 40
+_HEADLINE_PART = 24
 _H1_MERIT = 20
 _MAX_ADDRESS = 500
 
@@ -44,7 +45,7 @@ class Draft:
         self.kind = ""
         self.notes: list[str] = []
         self.has_noted_comments = False
-        self._added: list[tuple[int, str, str]] = []
+        self._added: list[tuple[int, Block]] = []
 
     def keep(self, first: int, end: int) -> None:
         self.kept[first:end] = b"\1" * len(self.kept[first:end])
@@ -55,7 +56,14 @@ class Draft:
 
     def add(self, place: int, text: str, tag: str = "p") -> None:
         """Put one line before the block at this place, as a paragraph or a heading."""
-        self._added.append((place, text, tag))
+        box = Box(Element(tag), tag, self.boxes[0], 0, "", 0)
+        self._added.append((place, Block(box, text, weight(text), 0, "", (text,), ((),))))
+
+    def move(self, source: int, place: int) -> None:
+        """Write a block of text before the one at this place, as a paragraph."""
+        if (block := self.blocks[source]).parts:
+            self._added.append((place, replace(block, box=Box(Element("p"), "p", self.boxes[0], 0, "", 0))))
+            self.drop(source, source + 1)
 
     def size(self, first: int, end: int) -> int:
         return self._size_before[end] - self._size_before[first]
@@ -106,7 +114,8 @@ class Draft:
         best, found = 0, None
         for place, block in enumerate(self.blocks):
             if block.box.tag in HEADINGS and block.size:
-                merit = block.size if block.text[:_HEADLINE_START].lower() in title else 0
+                text = block.text.lower()
+                merit = block.size if text[:_HEADLINE_PART] in title or text[-_HEADLINE_PART:] in title else 0
                 merit += _H1_MERIT * (block.box.tag == "h1")
                 if merit > best:
                     best, found = merit, place
@@ -128,7 +137,7 @@ class Draft:
         """Put the added blocks into the layout, and give the places of all that are kept."""
         if self._added:
             self._added.sort(key=lambda added: added[0])
-            self._make_room([place for place, _, _ in self._added])
+            self._make_room([place for place, _ in self._added])
             self._insert()
         return list(compress(range(len(self.kept)), self.kept))
 
@@ -145,15 +154,14 @@ class Draft:
         ]
 
     def _insert(self) -> None:
-        root = self.boxes[0]
         blocks: list[Block] = []
         kept = bytearray()
         start = 0
-        for place, text, tag in self._added:
+        for place, block in self._added:
             blocks += self.blocks[start:place]
             kept += self.kept[start:place] + b"\1"
-            box = Box(Element(tag), tag, root, 0, "", len(blocks), len(blocks) + 1)
-            blocks.append(Block(box, text, weight(text), 0, "", (text,), ((),)))
+            block.box.first, block.box.end = len(blocks), len(blocks) + 1
+            blocks.append(block)
             start = place
         self.blocks[:] = blocks + self.blocks[start:]
         self.kept = kept + self.kept[start:]

@@ -14,6 +14,7 @@ PRICE_NAME = re.compile(r"pri[cx]|preis|prezz|pre[cç]i?o|prijs|cena", re.IGNORE
 _DIGIT = re.compile(r"[1-9]")
 _MAX_BARE_PRICE = 50
 _MAX_CARD = 1500
+_LEAST_CARD = 15
 _CARD_DEPTH = 12
 _LEAST_CARDS = 3
 
@@ -55,4 +56,6 @@ def _leads_away(draft: Draft, box: Box) -> bool:
     link = box.element.select_one("a[href]:not([href^='#'], [href^=javascript])") or box.element.closest(
         "a[href]"
     )
-    return has_name and link is not None and draft.size(box.first, box.end) > 15
+    size = draft.size(box.first, box.end)
+    # A script may do the linking. A colour's swatch has a picture and a price too, but a shorter name.
+    return has_name and (size > _LEAST_CARD if link else size > 3 * _LEAST_CARD and bool(box.element.find("img")))

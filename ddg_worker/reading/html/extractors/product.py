@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 from ddg_worker.reading.characters import one_line
@@ -26,6 +26,13 @@ _SPECIFICATIONS = re.compile(
     r"(?:\b|_)|tech.?(?:nical)?.?(?:data|detail)",
     re.IGNORECASE,
 )
+_OTHERS = re.compile(
+    r"(?:related|similar|recommended|sponsored|compare(?: with)?(?: similar)?|recently viewed) (?:products|items)"
+    r"|you (?:may|might) also|(?:customers|people|shoppers) (?:who|also|ultimately)|frequently bought|products related"
+    r"|ähnliche (?:produkte|artikel)|kunden kauften|produits similaires|vous aimerez|productos relacionados",
+    re.IGNORECASE,
+)
+_LETTERS = re.compile(r"[^\W\d]{3}")
 _NOT_A_PRICE = re.compile(r"shipping|delivery|versand|livraison|orders? (?:over|of)|/mo|per month", re.I)
 _WORD = re.compile(r"\w+")
 _AMOUNT = re.compile(r"\d{1,3}(?:[., '’]\d{3})+(?!\d)|\d{1,12}")
@@ -40,7 +47,9 @@ _REACH_ABOVE, _REACH_BELOW = 12, 70
 # Sizes.
 _PRICE_BOX = 250
 _BUYING_BOX = 3000
-_NEAR_TOP = 3000
+_NEAR_TOP = 1000
+_FIRST_WINDOW = 5000
+_MAX_LABEL_LINES = 4
 _MAX_SPECIFICATIONS = 6000
 
 
@@ -70,16 +79,17 @@ def extract(draft: Draft) -> None:
     is_likely = is_declared or odds > max(_LIKELY, draft.kinds["article"] - _DOUBT)
     if (named and amount and price is not None) or (is_likely and not is_category):
         draft.kind = "product"
-        for card in cards:
-            draft.drop(card.first, card.end)
         _keep_specifications(draft, title or 0, in_cards)
     if title is not None:
         draft.keep(title, title + 1)
     if price is not None:
         _keep_offer(draft, price if title is None else title, price, own, in_cards)
-        _lift(draft, title, price)
-    else:
+    if draft.kind:
+        _drop_advertised(draft, cards, max(title or 0, price or 0) + 1)
+    if price is None:
         _state(draft, title, offer, amount)
+    elif draft.kind or draft.kept_size(0, price) > _FIRST_WINDOW:
+        _lift(draft, title, price)
 
 
 def _named_in_title(draft: Draft, products: Sequence[Item]) -> list[Item]:
@@ -171,29 +181,30 @@ def _keep_offer(draft: Draft, title: int, price: int, own: Sequence[int], in_car
     blocks = draft.blocks
     draft.keep(price, price + 1)
     close, wide = _around(draft, price, _PRICE_BOX), _around(draft, price, _BUYING_BOX)
-    region = {*range(wide.first, wide.end), *range(title, min(title + _REACH_ABOVE, len(blocks)))}
-    region |= set(range(max(title, price - _REACH_BELOW), min(price + _REACH_ABOVE, len(blocks))))
-    is_price = set(own).__contains__
+    region = {*range(max(wide.first, min(title, price) - _REACH_ABOVE), wide.end)}
+    region.update(range(title, title + _REACH_ABOVE), range(max(title, price - _REACH_BELOW), price + _REACH_ABOVE))
     seen = {blocks[price].text}
-    for place in sorted(region - in_cards):
+    others = set(own) - {price}
+    for place in sorted(place for place in region - in_cards if place < len(blocks)):
         block = blocks[place]
-        if (
-            block.text in seen
-            or block.size > MAX_LINE
-            or (place < title - _REACH_ABOVE and place not in range(close.first, close.end))
-        ):
+        if block.text in seen or block.size > MAX_LINE:
             continue
         is_beside = close.first <= place < close.end and not block.linked and block.box.tag != "button"
-        is_fact = _FACT.search(block.text) or (
-            not block.linked and _FACT_NAME.search(block.box.names + block.lead)
-        )
-        if is_beside or is_fact or is_price(place):
-            seen.add(block.text)
+        if place in others and not is_beside:
+            _keep_other_price(draft, place, is_near=title < place < price + _REACH_ABOVE)
+        elif is_beside or _FACT.search(block.text) or (not block.linked and _FACT_NAME.search(block.box.names + block.lead)):
             draft.keep(place, place + 1)
-            if is_price(place):
-                # An amount means nothing without the words that say what it is for.
-                label = _around(draft, place, _PRICE_BOX // 3)
-                draft.keep(label.first, label.end if label.end - label.first <= 4 else label.first)
+        seen.add(block.text)
+
+
+def _keep_other_price(draft: Draft, place: int, *, is_near: bool) -> None:
+    """An amount misleads without the words that say what it is for, so a bare one must be near the price."""
+    label = _around(draft, place, _PRICE_BOX // 3)
+    lines = draft.blocks[label.first : label.end]
+    if len(lines) <= _MAX_LABEL_LINES and any(_LETTERS.search(line.text) for line in lines):
+        draft.keep(label.first, label.end)
+    elif is_near and PRICE.search(draft.blocks[place].text):
+        draft.keep(place, place + 1)
 
 
 def _around(draft: Draft, place: int, size: int) -> Box:
@@ -222,14 +233,31 @@ def _keep_specifications(draft: Draft, title: int, in_cards: set[int]) -> None:
 
 
 def _lift(draft: Draft, title: int | None, price: int) -> None:
-    """Repeat the price under the name, or both at the very top, if the page has them far down."""
-    if draft.kept_size(0, price) > _NEAR_TOP:
+    """A style sheet often puts at the top what the markup has far down. Move the name and price there."""
+    place = 0 if title is None else title + 1
+    if title is not None and draft.kept_size(0, title) > _NEAR_TOP:
+        draft.add(0, draft.blocks[title].text, "h1")
         place = 0
-        if title is not None and draft.kept_size(0, title) <= _NEAR_TOP:
-            place = title + 1
-        elif title is not None:
-            draft.add(0, draft.blocks[title].text, "h1")
-        draft.add(place, draft.blocks[price].text)
+    if draft.kept_size(place, price) > _NEAR_TOP // 4:
+        close = _around(draft, price, _PRICE_BOX)
+        lines = range(close.first, close.end) if close.end - close.first <= _REACH_ABOVE else [price]
+        for line in lines:
+            if draft.kept[line] and line != title:
+                draft.move(line, place)
+
+
+def _drop_advertised(draft: Draft, cards: Sequence[Box], start: int) -> None:
+    """Cards of other products, and the sections that are headed as being about them."""
+    for card in cards:
+        draft.drop(card.first, card.end)
+    end = start
+    for place, block in enumerate(draft.blocks[start:], start):
+        if place >= end and block.box.tag in HEADINGS and _OTHERS.match(block.text):
+            *_, section = block.box, *takewhile(lambda box: box.first == place, outwards(block.box))
+            rank = HEADINGS[block.box.tag]
+            rest = range(place + 1, section.end)
+            end = next((at for at in rest if HEADINGS.get(draft.blocks[at].box.tag, 9) <= rank), section.end)
+            draft.drop(place, end)
 
 
 def _state(draft: Draft, title: int | None, offer: dict[str, Any], amount: str) -> None:

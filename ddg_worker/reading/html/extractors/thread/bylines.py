@@ -82,7 +82,9 @@ def fill(draft: Draft, posts: Sequence[Post], author: str = "", date: str = "") 
                 if not post.author and not _is_editor(draft, element):
                     post.author = _name_in(element)
                     post.has_profile = bool(post.author) and selector in _AUTHORS[:2]
-    for post, element in chain(found(date), found("time, relative-time, .timeago")):
+    for post, element in found(date):
+        post.date = post.date or _date_of(element)
+    for post, element in found("time, relative-time, .timeago"):
         if not post.date and not _is_about_member(draft, element):
             post.date = _date_of(element)
     for post in posts:
@@ -165,7 +167,7 @@ def _dated_line(draft: Draft, post: Post) -> str:
         if date := draft.dates.get(place):
             block = draft.blocks[place]
             before = block.text.partition(date)[0] or (draft.blocks[place - 1].text if place else "")
-            if not _MEMBER_SINCE.search(before[-20:]) and not _PROFILE.search(block.box.names):
+            if not _MEMBER_SINCE.search(before[-20:]) and (_VERB.search(before) or not _PROFILE.search(block.box.names)):
                 return date
     return ""
 

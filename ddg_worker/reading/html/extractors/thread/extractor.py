@@ -10,7 +10,7 @@ from ddg_worker.reading.html.extractors.thread import bylines, platforms, struct
 from ddg_worker.reading.html.extractors.thread.post import Post
 from ddg_worker.reading.html.extractors.thread.showing import show, titles_of
 
-_COMMENTS = re.compile(r"[ck]omment|disqus|respon", re.IGNORECASE)
+_COMMENTS = re.compile(r"[ck]omment|disqus|responses", re.IGNORECASE)
 _FORUM_PATH = re.compile(
     r"[^/]/(?:[^?]{0,200}/)?(?:forums?|(?:show|view)?(?:threads?|topic)|discussions?|boards|questions|issues)[/.?]"
 )
@@ -81,7 +81,8 @@ def _are_signed(posts: Sequence[Post], may_be_forum: bool) -> bool:
         return False
     is_dated = sum([bool(post.date) for post in posts]) > half
     has_profiles = sum([post.has_profile for post in posts]) > half
-    return has_profiles or (is_dated and (may_be_forum or bool(_comments_among(posts))))
+    take_turns = len({post.author for post in posts}) > 1
+    return has_profiles or (is_dated and take_turns and (may_be_forum or bool(_comments_among(posts))))
 
 
 def _are_teasers(draft: Draft, posts: Sequence[Post]) -> bool:
