@@ -36,6 +36,7 @@ class Page:
     metadata: Metadata
     base_url: str
     frames: list[Element]
+    links: list[Element]
 
 
 def parse(body: bytes, content_type: str, url: str, check: Callable[[], None], *, full: bool = False) -> Page:
@@ -48,7 +49,7 @@ def parse(body: bytes, content_type: str, url: str, check: Callable[[], None], *
     )
     check()
     found: defaultdict[str, list[Element]] = defaultdict(list)
-    for element in tree.iter_elements((*GATHERED, "iframe")):
+    for element in tree.iter_elements((*GATHERED, "iframe", "link")):
         found[element.tag].append(element)
     declared = Declared(tree, found["meta"], found["script"])
     about = metadata.read(tree, found, declared, url)

@@ -11,7 +11,7 @@ from ddg_worker.reading.html.content.repeats import build
 
 _EDGE = re.compile(b"\0(?=\1)|\1(?=\0)")
 _LABEL_NAME = re.compile(r"label|key|term|name|title", re.IGNORECASE)
-_NOTE_NAME = re.compile(r"fn|note|foot|ftn|ref|cite|^[a-z]{0,3}[-_:]?\d{1,3}$", re.IGNORECASE)
+_NOTE_NAME = re.compile(r"fn|[nN]ote|ftn|\bref|cite|^(?:[fn]|foot)?[-_:]?\d{1,3}$")
 _MARK = re.compile(r"[\[(]?(?:(?:note |fn ?)?\d{1,3}|[a-z]|[ivx]{1,5}|[*†‡§]{1,3})[\])]?", re.IGNORECASE)
 _COLONS = (":", "：")
 _OWN_SHAPE = frozenset({*HEADINGS, "dt", "dd", "td", "th", "pre", "li", "summary"})

@@ -1,7 +1,7 @@
 """Where an article, a thread or a list goes on, if it is split into pages."""
 
 import re
-from itertools import islice
+from itertools import chain, islice
 
 from turbohtml import Element
 
@@ -21,12 +21,13 @@ _NEXT = re.compile(
 )
 _NEXT_PAGE = re.compile(r"next page|nächste seite|page suivante|下一页|下一頁|次のページ", re.IGNORECASE)
 _REACH = 12
+_MAX_LINE = 80
 _MAX_LINKS = 40
 
 
 def next_page(draft: Draft) -> str:
     here = draft.page.base_url.partition("#")[0]
-    for link in [*draft.page.tree.select("[rel~=next][href]")[:_MAX_LINKS], *_pager_links(draft)]:
+    for link in chain(filter(_is_marked_next, draft.page.links), _closing_links(draft), _pager_links(draft)):
         address = draft.address(link.attr("href") or "")
         if address and address.partition("#")[0] != here and _is_next_page(draft, link, address):
             return address
@@ -50,6 +51,21 @@ def _is_next_page(draft: Draft, link: Element, address: str) -> bool:
     return bool((is_own and _NUMBERED.search(address)) or _NEXT_PAGE.match(link.text.strip()))
 
 
+def _is_marked_next(link: Element) -> bool:
+    return "next" in (link.attr("rel") or "")
+
+
+def _closing_links(draft: Draft) -> list[Element]:
+    """The links by the end of the kept text that say that they lead to what is next."""
+    last = draft.kept.rfind(1)
+    start = 0 if draft.is_whole else max(0, last - _REACH)
+    lines = [
+        block for block in draft.blocks[start : last + _REACH] if block.linked and block.size < _MAX_LINE
+    ]
+    links = [mark for block in lines for style in block.styles for mark in style[:1] if mark.tag == "a"]
+    return [link for link in links if _is_marked_next(link) or _NEXT_PAGE.match(link.text.strip())]
+
+
 def _pager_links(draft: Draft) -> list[Element]:
     """The links to the next page in a row of page numbers that stands by the kept text."""
     if not any(sign in draft.names for sign in _PAGER_SIGNS):
@@ -63,6 +79,10 @@ def _pager_links(draft: Draft) -> list[Element]:
             numbers = [text for text in islice(box.element.stripped_strings, _MAX_LINKS) if text.isdecimal()]
             current = next((text for text in numbers if text not in links), "")[:6]
             following = str(int(current) + 1) if current else None
-            if found := [link for text, link in links.items() if text == following or _NEXT.match(text)]:
+            if found := [
+                link
+                for text, link in links.items()
+                if text == following or _NEXT.match(text) or _is_marked_next(link)
+            ]:
                 return found
     return []

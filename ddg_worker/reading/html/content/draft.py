@@ -45,6 +45,10 @@ class Draft:
         self.kind = ""
         self.notes: list[str] = []
         self.has_noted_comments = False
+        self._sizes = [block.size for block in self.blocks]
+        self._prose = [block.size - block.linked for block in self.blocks]
+        self._size_before = [0, *accumulate(self._sizes)]
+        self._prose_before = [0, *accumulate(self._prose)]
         self._added: list[tuple[int, Block]] = []
 
     def keep(self, first: int, end: int) -> None:
@@ -74,6 +78,9 @@ class Draft:
 
     def kept_size(self, first: int, end: int) -> int:
         return sum(compress(self._sizes[first:end], self.kept[first:end]))
+
+    def kept_prose(self) -> int:
+        return sum(compress(self._prose, self.kept))
 
     def address(self, reference: str) -> str:
         """The web address that a link leads to, or nothing."""
@@ -115,23 +122,15 @@ class Draft:
         for place, block in enumerate(self.blocks):
             if block.box.tag in HEADINGS and block.size:
                 text = block.text.lower()
-                merit = block.size if text[:_HEADLINE_PART] in title or text[-_HEADLINE_PART:] in title else 0
-                merit += _H1_MERIT * (block.box.tag == "h1")
+                merit = 0
+                if text[:_HEADLINE_PART] in title or text[-_HEADLINE_PART:] in title:
+                    merit = sum(
+                        [(weight(word) + 1) * (1 if word in title else -1) for word in text[:300].split()]
+                    )
+                merit = max(merit, 0) + _H1_MERIT * (block.box.tag == "h1")
                 if merit > best:
                     best, found = merit, place
         return found
-
-    @cached_property
-    def _sizes(self) -> list[int]:
-        return [block.size for block in self.blocks]
-
-    @cached_property
-    def _size_before(self) -> list[int]:
-        return [0, *accumulate(self._sizes)]
-
-    @cached_property
-    def _prose_before(self) -> list[int]:
-        return [0, *accumulate([block.size - block.linked for block in self.blocks])]
 
     def finish(self) -> list[int]:
         """Put the added blocks into the layout, and give the places of all that are kept."""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import compress
 
 from turbohtml import Element
 
@@ -72,10 +71,9 @@ def notes(draft: Draft) -> Iterator[str]:
 
 def _share_left_out(draft: Draft) -> float:
     count = len(draft.blocks)
-    prose = [block.size - block.linked for block in draft.blocks]
-    for box in outermost([box for box in draft.boxes if box.tag in ("nav", "button")]):
-        prose[box.first : box.end] = [0] * (box.end - box.first)
-    left_out = sum(prose) - sum(compress(prose, draft.kept))
+    left_out = draft.prose(0, count) - draft.kept_prose()
+    for box in outermost([box for box in draft.boxes if box.tag == "nav"]):
+        left_out -= 0 if any(draft.kept[box.first : box.end]) else draft.prose(box.first, box.end)
     return left_out / (left_out + draft.kept_size(0, count) or 1)
 
 
@@ -86,7 +84,7 @@ def _has_comments(draft: Draft) -> bool:
     unread = [
         box for box in boxes if not any(draft.kept[box.first : box.end]) and not box.element.find("textarea")
     ]
-    return sum([draft.prose(box.first, box.end) for box in unread]) > _LEAST_COMMENTS
+    return draft.kind != "list" and sum([draft.prose(box.first, box.end) for box in unread]) > _LEAST_COMMENTS
 
 
 def _is_cut_short(draft: Draft) -> bool:

@@ -7,7 +7,8 @@ step is a cheap test that rules most out.
 from collections.abc import Callable
 
 from ddg_worker.reading.html.content.draft import Draft
-from ddg_worker.reading.html.extractors import entries, panels, paper, product, recipe
+from ddg_worker.reading.html.extractors import entries, panels, paper, recipe
+from ddg_worker.reading.html.extractors.product import extractor as product
 from ddg_worker.reading.html.extractors.thread import extractor as thread
 
 EXTRACTORS: tuple[Callable[[Draft], None], ...] = (

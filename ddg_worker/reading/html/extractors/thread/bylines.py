@@ -167,7 +167,9 @@ def _dated_line(draft: Draft, post: Post) -> str:
         if date := draft.dates.get(place):
             block = draft.blocks[place]
             before = block.text.partition(date)[0] or (draft.blocks[place - 1].text if place else "")
-            if not _MEMBER_SINCE.search(before[-20:]) and (_VERB.search(before) or not _PROFILE.search(block.box.names)):
+            if not _MEMBER_SINCE.search(before[-20:]) and (
+                _VERB.search(before) or not _PROFILE.search(block.box.names)
+            ):
                 return date
     return ""
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from statistics import median_low
 
 from turbohtml import Element
@@ -34,7 +34,7 @@ _TRIES = 4
 
 def candidates(draft: Draft, is_forum: bool) -> Iterator[list[Post]]:
     """The likeliest series of posts first. On what may be a forum, they need no dates."""
-    if not is_forum and not (_POST_NAME.search(draft.names) and _has_dated_series(draft)):
+    if not is_forum and not (_has_named_series(draft) and _has_dated_series(draft)):
         return
     written = _written_before(draft)
     alike = defaultdict(list)
@@ -56,6 +56,19 @@ def candidates(draft: Draft, is_forum: bool) -> Iterator[list[Post]]:
         key = _innermost(draft, sizes, alike)
         del sizes[key]
         yield _posts(draft, alike[key])
+
+
+def _has_named_series(draft: Draft) -> bool:
+    """Whether boxes that are built alike, and named as posts may be, hold a fair share of the prose."""
+    if draft.is_whole:
+        return _POST_NAME.search(draft.names) is not None
+    least = _SOME * draft.prose(0, len(draft.blocks))
+    return any(
+        _POST_NAME.search(box.names)
+        for series in draft.series
+        if draft.prose(series[0].first, series[-1].end) > least
+        for box in islice(outwards(series[0]), 4)
+    )
 
 
 def _has_dated_series(draft: Draft) -> bool:

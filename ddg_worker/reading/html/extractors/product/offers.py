@@ -11,6 +11,10 @@ from ddg_worker.reading.html.content.repeats import build, outermost
 from ddg_worker.reading.html.content.wording import MAX_LINE, PRICE
 
 PRICE_NAME = re.compile(r"pri[cx]|preis|prezz|pre[cç]i?o|prijs|cena", re.IGNORECASE)
+# How many blocks from a product's name its price may be.
+REACH_ABOVE, REACH_BELOW = 12, 70
+# The most text in a box that is only about a price.
+PRICE_BOX = 250
 _DIGIT = re.compile(r"[1-9]")
 _MAX_BARE_PRICE = 50
 _MAX_CARD = 1500
@@ -58,4 +62,16 @@ def _leads_away(draft: Draft, box: Box) -> bool:
     )
     size = draft.size(box.first, box.end)
     # A script may do the linking. A colour's swatch has a picture and a price too, but a shorter name.
-    return has_name and (size > _LEAST_CARD if link else size > 3 * _LEAST_CARD and bool(box.element.find("img")))
+    return has_name and (
+        size > _LEAST_CARD if link else size > 3 * _LEAST_CARD and bool(box.element.find("img"))
+    )
+
+
+def around(draft: Draft, place: int, size: int) -> Box:
+    """The widest box around a block that has no more than this much text, or else the block's own."""
+    found = draft.blocks[place].box
+    for box in outwards(found):
+        if draft.size(box.first, box.end) > size:
+            break
+        found = box
+    return found

@@ -1,0 +1,1 @@
+"""A product's name, price, availability, rating and specifications, and not those advertised beside it."""
