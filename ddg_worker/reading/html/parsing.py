@@ -9,7 +9,7 @@ from ada_url import join_url
 from turbohtml import Element
 
 from ddg_worker.reading.document import Metadata
-from ddg_worker.reading.html import metadata
+from ddg_worker.reading.html import metadata, timestamps
 from ddg_worker.reading.html.blocks import Box, Layout, cut
 from ddg_worker.reading.html.declared import Declared
 from ddg_worker.reading.html.limits import refuse_dense
@@ -36,6 +36,7 @@ class Page:
     metadata: Metadata
     base_url: str
     frames: list[Element]
+    # Its <link> elements.
     links: list[Element]
 
 
@@ -49,18 +50,20 @@ def parse(body: bytes, content_type: str, url: str, check: Callable[[], None], *
     )
     check()
     found: defaultdict[str, list[Element]] = defaultdict(list)
-    for element in tree.iter_elements((*GATHERED, "iframe", "link")):
+    for element in tree.iter_elements((*GATHERED, *timestamps.TAGS, "iframe", "link")):
         found[element.tag].append(element)
     declared = Declared(tree, found["meta"], found["script"])
     about = metadata.read(tree, found, declared, url)
     check()
     prepare(tree, found, check)
+    timestamps.add_years([stamp for tag in timestamps.TAGS for stamp in found[tag]])
     root = tree.root or Element("html")
     layers = full and any(script.attr("src") for script in found["script"])
     layout = _visible_layout(root, Visibility(root, found["style"], layers=layers), full, check)
     base_url = _base_url(found["base"], url)
+    tables = data_tables(layout, check)
     return Page(
-        tree, layout, data_tables(layout, check), found["meta"], declared, about, base_url, found["iframe"]
+        tree, layout, tables, found["meta"], declared, about, base_url, found["iframe"], found["link"]
     )
 
 

@@ -70,8 +70,9 @@ def _pager_links(draft: Draft) -> list[Element]:
     """The links to the next page in a row of page numbers that stands by the kept text."""
     if not any(sign in draft.names for sign in _PAGER_SIGNS):
         return []
-    for box in draft.boxes:
-        is_near = _PAGER.search(box.names) and draft.kept.find(1, max(0, box.first - _REACH), box.end) >= 0
+    names = set(filter(_PAGER.search, {box.names for box in draft.boxes if "ag" in box.names}))
+    for box in [box for box in draft.boxes if box.names in names]:
+        is_near = draft.kept.find(1, max(0, box.first - _REACH), box.end) >= 0
         if is_near and box.end - box.first <= _MAX_LINKS and "omment" not in box.names:
             links = {
                 link.text.strip(): link for link in islice(box.element.iter_elements(("a",)), _MAX_LINKS)

@@ -60,14 +60,22 @@ class Draft:
 
     def add(self, place: int, text: str, tag: str = "p") -> None:
         """Put one line before the block at this place, as a paragraph or a heading."""
-        box = Box(Element(tag), tag, self.boxes[0], 0, "", 0)
-        self._added.append((place, Block(box, text, weight(text), 0, "", (text,), ((),))))
+        self._added.append((place, Block(self._new_box(tag), text, weight(text), 0, "", (text,), ((),))))
 
-    def move(self, source: int, place: int) -> None:
-        """Write a block of text before the one at this place, as a paragraph."""
+    def move(self, source: int, place: int, tag: str = "p") -> None:
+        """Write a block of text before the one at this place instead."""
         if (block := self.blocks[source]).parts:
-            self._added.append((place, replace(block, box=Box(Element("p"), "p", self.boxes[0], 0, "", 0))))
+            self._added.append((place, replace(block, box=self._new_box(tag))))
             self.drop(source, source + 1)
+
+    def _new_box(self, tag: str) -> Box:
+        return Box(Element(tag), tag, self.boxes[0], 0, "", 0)
+
+    def demote_headings(self, box: Box, rank: int) -> None:
+        """Put the headings in a box below one of this rank."""
+        for inner in self.boxes[box.index : box.last + 1]:
+            if inner.tag in HEADINGS:
+                inner.tag = f"h{min(max(HEADINGS[inner.tag], rank) + 1, len(HEADINGS))}"
 
     def size(self, first: int, end: int) -> int:
         return self._size_before[end] - self._size_before[first]
@@ -151,6 +159,8 @@ class Draft:
             (name, element, place + (bisect_right if parts else bisect_left)(places, place), parts)
             for name, element, place, parts in anchors
         ]
+        links = self.page.layout.links
+        links[:] = [(link, place + bisect_right(places, place)) for link, place in links]
 
     def _insert(self) -> None:
         blocks: list[Block] = []

@@ -4,7 +4,7 @@ import re
 
 from ddg_worker.reading.html.blocks import Block
 from ddg_worker.reading.html.content.draft import Draft
-from ddg_worker.reading.html.content.wording import MAX_LINE, date_in
+from ddg_worker.reading.html.content.wording import MAX_LINE, YEAR, date_in
 
 _STANDFIRST = re.compile(
     r"standfirst|sub-?_?(?:title|head)|summary|\blead|lede|\bde[c]?k\b|intro|chap[oe]|excerpt|abstract|vorspann"
@@ -13,7 +13,6 @@ _STANDFIRST = re.compile(
 )
 _BYLINE = re.compile(r"byline|author|autor", re.IGNORECASE)
 _CAPTION = re.compile(r"caption|credit|figure|image|photo", re.IGNORECASE)
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 # In blocks from the headline.
 _TEXT_REACH = 40
 _ABOVE, _BELOW = 2, 10
@@ -37,7 +36,7 @@ def keep_masthead(draft: Draft) -> None:
     near = [*below[:_BELOW], *range(max(0, headline - _ABOVE), headline)]
     lines = [place for place in near if blocks[place].size <= MAX_LINE]
     if not about.published:
-        _keep_first(draft, [place for place in lines if _YEAR.search(date_in(blocks[place].text))])
+        _keep_first(draft, [place for place in lines if YEAR.search(date_in(blocks[place].text))])
     if not about.author:
         _keep_first(
             draft, [place for place in lines if _BYLINE.search(blocks[place].box.names + blocks[place].lead)]

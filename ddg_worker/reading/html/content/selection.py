@@ -22,8 +22,6 @@ def choose(
     if not draft.is_whole:
         keep_masthead(draft)
         companions.keep_pairs(draft)
-        companions.keep_notes(draft)
     check()
     notes = (*draft.notes, *omissions.notes(draft))
-    companions.join_pairs(draft)
     return draft.finish(), notes

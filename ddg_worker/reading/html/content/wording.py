@@ -5,6 +5,9 @@ import re
 # A longer block is prose that happens to mention one.
 MAX_LINE = 160
 
+ISO_DATE = re.compile(r"(?:19|20)\d\d-\d\d-\d\d")
+YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+
 _MONTH = (
     r"(?:jan(?:uary?|vier|uari)?|feb(?:ruary?|rero|braio|ruari)?|févr?(?:ier)?|mar(?:ch|s|zo|ço)?|mär?z?|mrz"
     r"|apr(?:ile?)?|avr(?:il)?|abr(?:il)?|ma[yi]o?|mei|mag(?:gio)?|jun(?:e|io?|ho)?|juin|giu(?:gno)?"

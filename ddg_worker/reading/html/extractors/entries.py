@@ -15,6 +15,7 @@ _TITLE_NAME = re.compile(r"title|name|head|bold", re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
 _LEAST_GOODS = 4
 _SAMPLE = 4
+_RANK = 2
 # Shares: of the kept text that a list must hold, and of its entries that must have some.
 _SUBSTANCE = 0.5
 _MANY = 0.4
@@ -103,14 +104,33 @@ def _keep_names(draft: Draft, entries: Sequence[Box]) -> None:
     blocks = draft.blocks
     heads = [range(box.first, min(box.end, box.first + _HEAD)) for box in entries]
     counts = Counter([text for head in heads for text in {blocks[place].text for place in head}])
-    for head in heads:
+    for entry, head in zip(entries, heads, strict=True):
         own = [place for place in head if blocks[place].size and counts[blocks[place].text] * 2 <= len(heads)]
         # What the model kept is the entry's text, and the name comes before that.
         text = next((place for place in own if draft.kept[place] and not _is_fact(blocks[place])), head.stop)
         lines = [place for place in own if place <= text or blocks[place].box.tag in HEADINGS]
         if lines:
             name = max(lines, key=lambda place: _merit(blocks[place], place < text))
-            draft.keep(name, name + 1)
+            _put_first(draft, entry, name)
+
+
+def _put_first(draft: Draft, entry: Box, name: int) -> None:
+    """A date or a price above an entry's name would seem to belong to the entry before."""
+    draft.keep(name, name + 1)
+    block = draft.blocks[name]
+    if block.size > MAX_LINE or block.box.element.closest("table") or _is_fact(block):
+        return
+    has_sections = any(
+        draft.kept[place] and draft.blocks[place].box.tag in HEADINGS for place in range(name + 1, entry.end)
+    )
+    if block.box.tag in HEADINGS:
+        if draft.kept_size(entry.first, name):
+            draft.move(name, entry.first, block.box.tag)
+    elif has_sections:
+        draft.demote_headings(entry, _RANK)
+        draft.move(name, entry.first, f"h{_RANK}")
+    elif draft.kept_size(entry.first, name) and entry.tag != "li":
+        draft.move(name, entry.first)
 
 
 def _merit(block: Block, is_above: bool) -> tuple[bool, bool, bool, bool, int]:

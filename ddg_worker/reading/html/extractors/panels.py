@@ -1,6 +1,10 @@
 """Panels of facts beside the text: an encyclopedia's infobox, and a software package's metadata."""
 
+from itertools import islice, pairwise
+
+from ddg_worker.reading.html.blocks import Box
 from ddg_worker.reading.html.content.draft import Draft, outwards
+from ddg_worker.reading.html.content.repeats import outermost
 
 _PACKAGE_LABELS = frozenset(
     {
@@ -17,6 +21,8 @@ _PACKAGE_LABELS = frozenset(
     | {"dependencies", "downloads", "weekly downloads", "total downloads", "unpacked size", "install"}
     | {"project links", "required ruby version", "requires python"}
 )
+# Log odds.
+_SURE_ARTICLE = 1.5
 _LEAST_LABELS = 3
 _MAX_LINE = 100
 _MAX_VALUE = 400
@@ -24,13 +30,30 @@ _MAX_INFOBOX = 8000
 
 
 def extract(draft: Draft) -> None:
-    if draft.is_whole or draft.kind:
-        return
     if "infobox" in draft.names:
-        for box in draft.boxes:
-            if "infobox" in box.names and draft.size(box.first, box.end) < _MAX_INFOBOX:
+        for box in outermost([box for box in draft.boxes if "infobox" in box.names]):
+            if draft.size(box.first, box.end) < _MAX_INFOBOX:
                 draft.keep(box.first, box.end)
-    _keep_package(draft)
+                _define(draft, box)
+    if not (draft.is_whole or draft.kind) and draft.kinds["article"] < _SURE_ARTICLE:
+        _keep_package(draft)
+
+
+def _define(draft: Draft, infobox: Box) -> None:
+    """Its cells are too rich for a pipe table. As definitions, it is still clear where each value ends."""
+    if infobox not in draft.page.tables:
+        cells = [box for box in draft.boxes[infobox.index : infobox.last + 1] if box.tag in ("th", "td")]
+        for label, value in pairwise(cells):
+            if (
+                (label.tag, value.tag) == ("th", "td")
+                and label.parent is value.parent
+                and not _is_tabled(draft, label)
+            ):
+                label.tag, value.tag = "dt", "dd"
+
+
+def _is_tabled(draft: Draft, cell: Box) -> bool:
+    return any(box in draft.page.tables for box in islice(outwards(cell), 4))
 
 
 def _keep_package(draft: Draft) -> None:

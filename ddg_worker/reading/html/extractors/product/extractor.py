@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
+from ddg_worker.reading.html.blocks import Box
 from ddg_worker.reading.html.content.draft import Draft, outwards
 from ddg_worker.reading.html.declared import Item, listed
 from ddg_worker.reading.html.extractors.product import offers, showing
@@ -46,6 +47,9 @@ def extract(draft: Draft) -> None:
     in_cards = {place for card in cards for place in range(card.first, card.end)}
     own = [place for place in priced if place not in in_cards]
     price = _price(draft, title, own, amount, is_declared)
+    if price is None and is_declared and _are_own_offers(draft, cards, title, amount):
+        cards, in_cards = [], set()
+        price = _price(draft, title, own := priced, amount, is_declared)
     if price is None and not (amount and (named or not everything)):
         return
     # A category's page has a stray price too, and may declare itself a product. Its cards are its content.
@@ -64,6 +68,17 @@ def extract(draft: Draft) -> None:
         showing.state(draft, title, offer, amount)
     elif draft.kind or draft.kept_size(0, price) > _FIRST_WINDOW:
         showing.lift(draft, title, price)
+
+
+def _are_own_offers(draft: Draft, cards: Sequence[Box], title: int | None, amount: str) -> bool:
+    """Whether the cards are the forms in which this product is sold: few, with the declared price first."""
+    first = [block.text for card in cards[:_FEW_CARDS] for block in draft.blocks[card.first : card.end]]
+    is_near = bool(cards) and title is not None and 0 < cards[0].first - title <= REACH_BELOW
+    return is_near and any(_has_amount(text, amount) for text in first)
+
+
+def _has_amount(text: str, amount: str) -> bool:
+    return bool(whole := _whole(amount)) and whole in map(_whole, _AMOUNT.findall(text))
 
 
 def _named_in_title(draft: Draft, products: Sequence[Item]) -> list[Item]:
@@ -128,10 +143,7 @@ def _price(draft: Draft, title: int | None, own: Sequence[int], amount: str, is_
         names = [box.names for box in islice(outwards(blocks[place].box), 3)]
         return bool(offers.PRICE_NAME.search(f"{names} {blocks[place].lead}"))
 
-    whole = _whole(amount)
-    if agreeing := [
-        place for place in own if whole in map(_whole, _AMOUNT.findall(blocks[place].text)) and whole
-    ]:
+    if agreeing := [place for place in own if _has_amount(blocks[place].text, amount)]:
         return min(agreeing, key=distance)
     if title is None:
         return next((place for place in own if is_named(place)), None) if is_declared else None

@@ -16,9 +16,11 @@ REACH_ABOVE, REACH_BELOW = 12, 70
 # The most text in a box that is only about a price.
 PRICE_BOX = 250
 _DIGIT = re.compile(r"[1-9]")
+_WORD = re.compile(r"[^\W\d]{3}")
 _MAX_BARE_PRICE = 50
 _MAX_CARD = 1500
 _LEAST_CARD = 15
+_LEAST_NAME = 5
 _CARD_DEPTH = 12
 _LEAST_CARDS = 3
 
@@ -56,7 +58,10 @@ def cards(draft: Draft, priced: Sequence[int], title: int | None) -> list[Box]:
 
 
 def _leads_away(draft: Draft, box: Box) -> bool:
-    has_name = any(block.size and not PRICE.match(block.text) for block in draft.blocks[box.first : box.end])
+    has_name = any(
+        block.size > _LEAST_NAME and _WORD.search(block.text) and not PRICE.match(block.text)
+        for block in draft.blocks[box.first : box.end]
+    )
     link = box.element.select_one("a[href]:not([href^='#'], [href^=javascript])") or box.element.closest(
         "a[href]"
     )

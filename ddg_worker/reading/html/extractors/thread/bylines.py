@@ -8,7 +8,7 @@ from turbohtml import Element
 
 from ddg_worker.reading.characters import one_line
 from ddg_worker.reading.html.content.draft import Draft, outwards
-from ddg_worker.reading.html.content.wording import date_in
+from ddg_worker.reading.html.content.wording import ISO_DATE, YEAR, date_in
 from ddg_worker.reading.html.extractors.thread.post import Post, owner
 
 # From the surest sign of an author to the least sure.
@@ -50,8 +50,6 @@ _NOT_A_NAME = re.compile(
 )
 _VERB = re.compile(r"(?:posted|published|updated|asked|answered|wrote|date|sent)(?: on| at)?", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+−]?\d[\d.,]{0,9}[kK]?(?P<unit> \w{1,12})?")
-_ISO_DATE = re.compile(r"(?:19|20)\d\d-\d\d-\d\d")
-_YEAR = re.compile(r"(?:19|20)\d\d")
 _MAX_NAME = 40
 _MAX_WORDS = 3
 _MAX_STRINGS = 12
@@ -154,9 +152,9 @@ def _date_of(element: Element) -> str:
     """As it is shown, unless that has no year and the markup has: "2 days ago" ages badly."""
     shown = date_in(_line(element))
     stated = f"{element.attr('datetime')} {element.attr('title')}"
-    if _YEAR.search(shown):
+    if YEAR.search(shown):
         return shown
-    return match[0] if (match := _ISO_DATE.search(stated)) else date_in(stated) or shown
+    return match[0] if (match := ISO_DATE.search(stated)) else date_in(stated) or shown
 
 
 def _dated_line(draft: Draft, post: Post) -> str:

@@ -37,9 +37,7 @@ def show(draft: Draft, posts: Sequence[Post]) -> None:
             _heading(post, above[-1] if above else None),
             f"h{rank}",
         )
-        for box in draft.boxes[post.body.index : post.body.last + 1]:
-            if box.tag in HEADINGS:
-                box.tag = f"h{min(max(HEADINGS[box.tag], rank) + 1, len(HEADINGS))}"
+        draft.demote_headings(post.body, rank)
         above.append(post)
 
 
