@@ -65,8 +65,8 @@ def test_each_of_a_list_of_goods_keeps_its_name_and_price():
 
 def test_each_release_opens_with_its_name_and_has_a_year():
     releases = "".join(
-        f'<section><div class="when"><relative-time datetime="202{n}-01-15T08:00:00Z">15 Jan</relative-time></div>'
-        f'<div class="tag"><a href="/tag/{n}">v{n}.0</a></div>'
+        f'<section><div class="when"><relative-time datetime="202{n}-01-15T08:00:00Z">15 Jan'
+        f'</relative-time></div><div class="tag"><a href="/tag/{n}">v{n}.0</a></div>'
         f'<div class="markdown-body"><h2>What changed</h2><p>{STORY[n]}</p></div></section>'
         for n in range(4)
     )
@@ -81,8 +81,8 @@ def test_a_recipe_keeps_its_ingredients_and_times_wherever_they_are():
     ingredients = ["500 g flour", "7 g dried yeast", "300 ml warm water", "2 tsp salt"]
     side = "".join(f'<li><a href="/i">{line}</a></li>' for line in ingredients)
     content = (
-        f'<article>{HEADLINE}<div class="share"><div>Prep time</div><div>15 mins</div></div>{PARAGRAPHS}</article>'
-        f'<aside class="widget"><ul>{side}</ul></aside>'
+        f'<article>{HEADLINE}<div class="share"><div>Prep time</div><div>15 mins</div></div>'
+        f'{PARAGRAPHS}</article><aside class="widget"><ul>{side}</ul></aside>'
     )
     text = document(site(content, head=declared(type="Recipe", recipeIngredient=ingredients))).text
     assert all(fact in text for fact in [*ingredients, "Prep time", "15 mins"])

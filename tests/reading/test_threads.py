@@ -13,16 +13,17 @@ LAYOUTS = {
     "named boxes": '<div class="message"><div class="side"><a href="/members/{n}">{name}</a>'
     "<div>Joined: 2 May 2011</div><div>Posts: 1{n}</div></div><div class=main><div class=when>{date}</div>"
     '<div class="words"><p>{text}</p></div><a href="/reply">Reply</a></div></div>',
-    "a row for the author": '<table><tr><td class=head><a href="/profile/{n}">{name}</a> {date}</td></tr></table>'
-    "<table><tr><td class=message>{text}</td></tr></table>",
+    "a row for the author": '<table><tr><td class=head><a href="/profile/{n}">{name}</a> {date}'
+    "</td></tr></table><table><tr><td class=message>{text}</td></tr></table>",
     "a byline below": '<div class="reply"><div class="words"><p>{text}</p></div>'
     '<div class="foot"><a href="/u/{n}">{name}</a>, {date}</div></div>',
     "no markup for the author": '<div class="reply"><div class="x1">{name} · {date}</div>'
     '<div class="words"><p>{text}</p></div></div>',
     "XenForo": '<article class="message" data-author="{name}"><time>{date}</time>'
     '<div class="message-userContent"><article class="message-body">{text}</article></div></article>',
-    "phpBB": '<div class="post"><dl class="postprofile"><dd>Joined: 2 May 2011</dd></dl><div class="postbody">'
-    '<p class="author">by <strong>{name}</strong> » {date}</p><div class="content">{text}</div></div></div>',
+    "phpBB": '<div class="post"><dl class="postprofile"><dd>Joined: 2 May 2011</dd></dl>'
+    '<div class="postbody"><p class="author">by <strong>{name}</strong> » {date}</p>'
+    '<div class="content">{text}</div></div></div>',
 }
 
 
@@ -80,7 +81,7 @@ def test_an_answer_keeps_its_score_mark_and_comments(names, full):
             f'<div class="{body}"><p>{STORY[n]}</p></div>'
             '<div class="meta">edited 9 May 2024 <a href="/users/0">editor</a></div>'
             f'<div class="meta">answered {n + 1} May 2024 <a href="/users/{n}">{NAMES[n]}</a></div>'
-            f'<ul class="comments"><li class="comment"><span class="{remark}">Remark number {n} on this.</span>'
+            f'<ul class="comments"><li class="comment"><span class="{remark}">Remark number {n}.</span>'
             ' – <a class="username" href="/users/9">zed</a></li></ul></div>'
         )
 

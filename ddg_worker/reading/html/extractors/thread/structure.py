@@ -132,6 +132,7 @@ def _posts(draft: Draft, boxes: Sequence[Box]) -> list[Post]:
         Post(body.element, body, [top.element], top.first, top.end)
         for body, top in zip(bodies, tops, strict=True)
     ]
+    _widen_parents(posts, tops)
     _join_headers(draft, posts, tops)
     _set_depths(posts)
     return [
@@ -165,6 +166,17 @@ def _within(body: Box, first: int, end: int) -> Iterator[Box]:
         if box.first < first or box.end > end:
             return
         yield box
+
+
+def _widen_parents(posts: Sequence[Post], tops: Sequence[Box]) -> None:
+    """A post's box may hold its replies too. It is built like the box of one that has none."""
+    builds = {build(box) for post in posts for box in _within(post.body, post.first, post.end) if box.names}
+    end = 0
+    for post, top in zip(posts, tops, strict=True):
+        box = top.parent
+        if box and end <= box.first < post.first and box.end > post.end and build(box) in builds:
+            post.holders, post.first = [box.element], box.first
+        end = post.end
 
 
 def _join_headers(draft: Draft, posts: Sequence[Post], tops: Sequence[Box]) -> None:
