@@ -5,7 +5,8 @@ import re
 _LOGIN = re.compile(
     r"""(?<=://)(?:
         # A password is often typed raw, so after `user:` that no port follows, it may hold anything.
-        [^\s/?\#:\[]{0,256} : (?![0-9]{1,5}\.?(?:[/?\#\s'",;)]|$)) [^\n@]{0,1024} @ (?:[^\s,]{0,256}@)?
+        [^\s/?\#:\[]{0,256} : (?![0-9]{1,5}\.?(?:[/?\#\s'",;)]|$))
+        [^\n@]{0,1024} @ (?:(?:(?!://)\S){0,256}@)?
         | [^\s/?\#]{1,2048} @
     )""",
     re.VERBOSE,

@@ -3,13 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ddg_worker import NetworkError
-from ddg_worker.redaction import redact
+from ddg_worker.redaction import redact, redact_address
 from ddg_worker.text import quoted
 
 
 @pytest.mark.parametrize(
     "login",
-    ["bob", "bob:pw", "bob:Hunter@2024", "bob:a/b#c?d", "bob:two words", ":pw", "me@a.test:p/w", "b:12"],
+    ["bob", "bob:pw", "bob:Hunter@20,24", "bob:a/b#c?d", "bob:two words", ":pw", "me@a.test:p/w", "b:12"],
 )
 def test_a_login_is_hidden_however_it_was_typed(login):
     assert redact(f"Bad 'socks5://{login}@proxy:80/x' here") == "Bad 'socks5://…@proxy:80/x' here"
@@ -27,6 +27,12 @@ def test_a_login_is_hidden_however_it_was_typed(login):
 )
 def test_other_text_is_left_alone(text):
     assert redact(text) == text
+
+
+@pytest.mark.parametrize("opening", ["", "http:/", "http://"])
+def test_an_address_needs_no_scheme_to_lose_its_login(opening):
+    assert redact_address(f"{opening}bob:secret@a.test/x") == f"{opening}…@a.test/x"
+    assert redact_address("http://bob:se/cret@a.test") == "http://…@a.test"
 
 
 def test_each_url_of_a_list_is_redacted():

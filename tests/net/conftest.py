@@ -13,9 +13,9 @@ def ask(backend, authority):
     """Sends one visit on this thread's session, so that a kept connection is the next one's too."""
     client = Client(Settings(environ={}, ca_certs=authority.pem))
 
-    def ask(url, **fields):
+    def ask(url, deadline=None, **fields):
         visit = Visit(urls.parse(url), TRUSTED, lambda *_: SizeLimit(1 << 20, ""), **fields)
-        return client.send(visit, backend, Deadline())
+        return client.send(visit, backend, deadline or Deadline())
 
     yield ask
     client.close_thread()

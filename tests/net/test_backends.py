@@ -3,12 +3,18 @@
 import base64
 import gzip
 import threading
+from ipaddress import ip_network
 
 import pytest
 
-from ddg_worker import AddressRefused, CertificateError, NetworkError, TimedOut, TooLarge
+from ddg_worker import AddressRefused, CertificateError, NetworkError, Settings, TimedOut, TooLarge
+from ddg_worker.net import urls
+from ddg_worker.net.client import Client, Visit
+from ddg_worker.net.policy import TRUSTED, Policy
+from ddg_worker.runtime.deadline import Deadline
 from tests.support.origin import Origin, drip, endless, in_turn, redirect, reply, reset, stall
 from tests.support.proxy import Proxy
+from tests.support.servers import PATIENCE
 
 HELLO = reply("hello", content_type="text/plain")
 BOMB = gzip.compress(bytes(64 << 20))
@@ -227,23 +233,49 @@ def test_a_refused_connection_is_an_error(fetcher):
 
 
 @pytest.mark.parametrize("route", [drip, stall])
-def test_the_deadline_frees_the_only_thread(fetcher, origin, route):
-    origin.routes |= {"/slow": route, "/": HELLO}
-    fetch = fetcher(timeout=1, workers=1)
-    with pytest.raises(TimedOut, match="1 s"):
-        fetch(f"{origin.url}/slow")
-    assert fetch(origin.url).content == "hello"
+@pytest.mark.parametrize("kept", [False, True])
+def test_the_deadline_frees_the_thread(ask, origin, route, kept):
+    deadline = Deadline()
+
+    def slow(exchange):
+        exchange.wfile.write(b"HTTP/1.1 100 Continue\r\n\r\n")
+        deadline.expire()
+        route(exchange)
+
+    origin.routes |= {"/slow": slow, "/": HELLO}
+    if kept:
+        ask(origin.url)
+    with pytest.raises(TimedOut):
+        ask(f"{origin.url}/slow", deadline)
+    assert ask(origin.url).body == b"hello"
 
 
-def test_the_deadline_closes_the_socket_of_a_stalled_handshake(fetcher, origin):
-    closed = threading.Event()
+def test_a_body_that_the_deadline_cut_off_is_not_whole(ask, origin):
+    deadline = Deadline()
+    origin.routes["/"] = lambda e: (e.start(), e.wfile.write(b"half"), deadline.expire(), e.hold())
+    with pytest.raises(TimedOut):
+        ask(origin.url, deadline)
+
+
+def test_the_deadline_closes_the_socket_of_a_stalled_handshake(ask, origin):
+    deadline, closed = Deadline(), threading.Event()
 
     def swallow(connection, _):
         while connection.recv(4096):
-            pass
+            deadline.expire()
         closed.set()
 
     origin.finish_request = swallow
     with pytest.raises(TimedOut):
-        fetcher(timeout=1)(origin.url.replace("http", "https"))
-    assert closed.wait(20)
+        ask(origin.url.replace("http", "https"), deadline)
+    assert closed.wait(PATIENCE)
+
+
+def test_a_connection_made_under_one_policy_never_serves_another(backend, origin):
+    origin.routes["/"] = HELLO
+    client = Client(Settings(environ={}))
+    for policy in (TRUSTED, TRUSTED, Policy(True, (ip_network("127.0.0.0/8"),))):
+        client.send(Visit(urls.parse(origin.url), policy, None), backend, Deadline())
+    client.close_thread()
+    first, second, other = (seen.client_port for seen in origin.seen)
+    assert first == second != other

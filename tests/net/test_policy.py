@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from ddg_worker import AddressRefused, BadSetting, DNSError, Settings, TimedOut
 from ddg_worker.net import urls
-from ddg_worker.net.policy import Policy, is_public
+from ddg_worker.net.policy import TRUSTED, Policy, is_public
 from ddg_worker.net.proxies import Proxies
 from ddg_worker.net.routes import Router
 from ddg_worker.net.typed_urls import readings
@@ -55,9 +55,62 @@ def test_allowing_private_urls_never_lifts_the_scheme_rule():
     assert verdict("file:///etc/hostname", Policy(allow_private=True)) == "refuse"
 
 
-def test_a_refusal_does_not_repeat_a_password():
+@pytest.mark.parametrize("host", ["printer.home.arpa", "intranet.", "a.internal.", "a.LOCAL."])
+def test_a_local_name_is_refused_however_it_ends(host):
+    assert verdict(f"http://{host}/") == "refuse"
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("http://a.test/".ljust(8193, "x"), "longer"),
+        ("ftp://a.test/", "scheme"),
+        ("http://a.test\\b.test/", "backslash"),
+        ("http://a*.test/", "not valid"),
+        ("http://a..test/", "not valid"),
+        ("http://" + "a." * 126 + "abc/", "not valid"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_what_the_parser_would_repair_or_pass_on_is_refused(text, why):
+    with pytest.raises(AddressRefused, match=why):
+        urls.parse(text)
+
+
+def test_the_longest_url_and_name_are_allowed_and_ports_have_their_defaults():
+    assert urls.parse("http://a.test/".ljust(8192, "x")).port == 80
+    assert urls.parse("https://" + "a." * 127).port == 443
+
+
+def test_the_router_checks_a_literal_itself_and_never_looks_it_up(dns):
+    with pytest.raises(AddressRefused, match="not a public address"):
+        route("http://10.0.0.1/", Policy(allow_networks=(ip_network("10.0.0.0/8"),)))
+    assert route("http://10.0.0.1/", TRUSTED).addresses == (ip_address("10.0.0.1"),)
+    assert dns.asked == ()
+
+
+@pytest.mark.parametrize(
+    ("scheme", "host", "used", "asked"),
+    [
+        ("http", "site.test", "http", ()),
+        ("socks5", "site.test", "socks5", ("site.test",)),
+        ("socks5", "unknown.test", "socks5h", ("unknown.test",)),
+    ],
+)
+def test_with_nothing_to_check_a_name_is_resolved_only_for_a_proxy_that_wants_it(
+    dns, scheme, host, used, asked
+):
+    dns["site.test"] = ["10.0.0.1"]
+    assert route(f"http://{host}/", TRUSTED, ALL_PROXY=f"{scheme}://127.0.0.1").proxy.scheme == used
+    assert dns.asked == asked
+
+
+@pytest.mark.parametrize(
+    "text", ["https://me:hunter2@a.test/", "https://me:a/hunter2@a.test", "me:hunter2@a.test"]
+)
+def test_a_refusal_does_not_repeat_a_password(text):
     with pytest.raises(AddressRefused) as refusal:
-        urls.parse("https://me:hunter2@example.com/")
+        urls.parse(text)
     assert "hunter2" not in str(refusal.value)
 
 

@@ -32,10 +32,19 @@ def test_hosts(host, expected):
 
 @pytest.mark.parametrize(
     ("origin", "expected"),
-    [("https://app.test", 200), ("http://app.test:8000", 403), ("http://hub.test", 403), ("null", 403)],
+    [
+        ("https://app.test", 200),
+        ("http://app.test:8000", 403),
+        ("http://hub.test", 403),
+        ("null", 403),
+        ("http://secure.test", 403),
+    ],
 )
 def test_origins_have_their_own_list_and_no_implied_port(origin, expected):
-    assert status({"origin": origin}, allowed_origins="app.test", allowed_hosts="hub.test") == expected
+    assert (
+        status({"origin": origin}, allowed_origins="app.test,https://secure.test", allowed_hosts="hub.test")
+        == expected
+    )
 
 
 @pytest.mark.parametrize(("host", "expected"), [("10.1.1.1:9", 200), ("[fd00::1]", 200), ("evil.test", 421)])

@@ -131,7 +131,7 @@ def test_a_client_that_hangs_up_frees_the_socket(variables, origin, backend):
         connection.request("POST", "/mcp", body, {"Content-Type": "application/json"})
         assert origin.arrivals.acquire(timeout=PATIENCE)
         connection.close()
-        assert origin.hangups.acquire(timeout=20)
+        assert origin.hangups.acquire(timeout=PATIENCE)
     assert "Traceback" not in "".join(server.log)
 
 

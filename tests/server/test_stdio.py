@@ -31,7 +31,7 @@ PATIENT_COMMAND = [
 
 @pytest.fixture
 def server(variables):
-    with StdioServer(**variables, DDG_LOG_LEVEL="debug") as running:
+    with StdioServer(**variables, DDG_LOG_LEVEL="debug", DDG_TIMEOUT="600") as running:
         yield running
 
 
@@ -94,7 +94,7 @@ def test_a_cancel_frees_the_socket(server, origin, backend):
     assert origin.arrivals.acquire(timeout=PATIENCE)
     server.send({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 5}})
     server.logged("outcome=cancelled")
-    assert origin.hangups.acquire(timeout=10)
+    assert origin.hangups.acquire(timeout=PATIENCE)
 
 
 def test_piped_requests_are_answered_after_the_end_of_input(variables, origin):
