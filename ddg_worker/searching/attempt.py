@@ -35,9 +35,11 @@ class Attempt:
         self.engine, self._query, self._cursor = engine, query, cursor
         self._scope = anyio.CancelScope()
         self._ticket: Ticket | None = None
-        # Each is called when the request is sent, and when the attempt ends.
+        # Each is called when the attempt gets its turn, sends its request, or ends.
         self.watchers: set[Callable[[], None]] = set()
         self.sent_at = self._ended_at = math.inf
+        # Since when it has lacked only a thread, if it has not sent yet.
+        self.ready_at = time.monotonic()
         self.listing: Listing | None = None
         self.error: WorkerError | None = None
         # Whether this is the probe of an engine that last went silent.
@@ -103,7 +105,10 @@ class Attempt:
         await engine.load()
         self._check_wanted()
         if engine.turns:
+            self.ready_at = math.inf
             await engine.turns.take(start_by, extra=extra)
+            self.ready_at = time.monotonic()
+            self._tell_watchers()
         try:
             listing = await engine.engine.ask(self._query, self._cursor, self._on_send)
         finally:

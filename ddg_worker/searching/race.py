@@ -17,8 +17,10 @@ from ddg_worker.searching.monitored import MonitoredEngine
 _HEAD_STARTS = {(False, False): SILENCE, (True, False): 0.8, (False, True): 0.3, (True, True): 0.0}
 # Seconds after which an attempt no longer holds back providers and encyclopedias.
 OVERDUE = 6.0
-# How long an attempt is awaited while an encyclopedia's answer is in hand, and a probe that nobody awaits.
+# How long an attempt gets if an encyclopedia has answered, another needs its thread, or none awaits it.
 _LAST_CHANCE = 10.0
+# A wait for a thread that shows the pool to be full.
+_THREAD_WAIT = 1.0
 # In a merge, how long the others get after the first web results.
 _MERGE_GRACE = 1.5
 
@@ -39,6 +41,7 @@ class Race:
         self._start_by, self._extra = start_by, extra
         self._changed = anyio.Event()
         self._hedges: set[Attempt] = set()
+        self._freed_at = 0.0
         self.attempts: list[Attempt] = []
 
     @property
@@ -150,11 +153,25 @@ class Race:
             self._hedges.add(attempt)
         self._tasks.start_soon(partial(attempt.run, self._start_by(), extra=self._extra))
 
+    def _free_a_thread(self) -> float:
+        """Give up a silent attempt whose thread the next one needs. Returns when to look again."""
+        waiting_since = min((a.ready_at for a in self._running if not a.sent), default=math.inf)
+        oldest = min(self._running, key=lambda attempt: _after(attempt, _LAST_CHANCE), default=None)
+        if oldest is None:
+            return math.inf
+        due = max(max(waiting_since, self._freed_at) + _THREAD_WAIT, _after(oldest, _LAST_CHANCE))
+        if due <= time.monotonic():
+            oldest.drop(silent=True)
+            # The thread takes a moment to come free.
+            self._freed_at = time.monotonic()
+        return due
+
     def _wake(self) -> None:
         self._changed.set()
 
     async def _wait(self, until: float) -> None:
         """Until then, or until an attempt moves on or a rest ends."""
+        until = min(until, self._free_a_thread())
         for attempt in self._running + self._others_probes:
             attempt.watchers.add(self._wake)
         rests = filter(None, (engine.health.rest_left for engine in self._unasked))

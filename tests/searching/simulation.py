@@ -30,7 +30,11 @@ class Scripted(Engine):
 
     async def ask(self, query, cursor, on_send):
         await anyio.sleep(self.queue_time)
-        on_send()
+        async with self.threads:
+            on_send()
+            return await self._step(query)
+
+    async def _step(self, query):
         self.asked.append(time.monotonic())
         self.texts.append(query.text)
         step = self._steps.pop(0) if len(self._steps) > 1 else self._steps[0]
@@ -43,6 +47,9 @@ class Scripted(Engine):
 
 class World:
     def __init__(self, tasks, engines, settings):
+        threads = anyio.Semaphore(settings.workers)
+        for engine in engines:
+            engine.threads = threads
         self._timeout, notifier = settings.timeout, Notifier()
         self.engines = [
             MonitoredEngine(engine, settings.engine_interval, notifier, lambda: anyio.sleep(0))

@@ -52,6 +52,21 @@ async def test_a_slow_link_gets_its_answers(start, mode, delay, wikipedia):
     assert all(engine.health.available for engine in world.engines)
 
 
+@pytest.mark.parametrize(("delay", "winner", "took"), [(FOREVER, "next", 10), (7, "first", 7)])
+@simulated
+async def test_a_silent_attempt_gives_up_a_thread_that_the_next_needs(start, delay, winner, took):
+    world = start(Scripted("first", delay), Scripted("next", 0), workers=1)
+    assert (await world.search("cats"))[0].engine == winner
+    assert world.took == pytest.approx(took)
+
+
+@simulated
+async def test_many_searches_at_once_on_a_slow_link_are_all_answered(start):
+    world = start(*defaults(7))
+    answers = await asyncio.gather(*(world.search(text) for text in "abcdefgh"))
+    assert all(found[0].engine in WEB for found in answers)
+
+
 @simulated
 async def test_an_encyclopedia_answers_once_the_web_has_had_its_chance(start):
     world = start(*defaults(FOREVER, wikipedia=0))
