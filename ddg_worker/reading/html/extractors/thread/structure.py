@@ -63,12 +63,12 @@ def _has_named_series(draft: Draft) -> bool:
     if draft.is_whole:
         return _POST_NAME.search(draft.names) is not None
     least = _SOME * draft.prose(0, len(draft.blocks))
-    return any(
-        _POST_NAME.search(box.names)
-        for series in draft.series
-        if draft.prose(series[0].first, series[-1].end) > least
-        for box in islice(outwards(series[0]), 4)
-    )
+    starts = [series[0] for series in draft.series if draft.prose(series[0].first, series[-1].end) > least]
+    # The model sees a plain list as one thing.
+    starts += [
+        box for box in draft.boxes if box.tag in ("ol", "ul") and draft.prose(box.first, box.end) > least
+    ]
+    return any(_POST_NAME.search(box.names) for start in starts for box in islice(outwards(start), 4))
 
 
 def _has_dated_series(draft: Draft) -> bool:
