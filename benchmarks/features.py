@@ -3,9 +3,13 @@
 Prints median milliseconds, with the cache off. A command's time includes the start of its interpreter.
 """
 
+import asyncio
+import gzip
 import json
+import os
 import random
 import re
+import shutil
 import sys
 import tempfile
 from contextlib import ExitStack
@@ -13,7 +17,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmarks import rig
+from benchmarks import rig, samples
 from benchmarks.faults import CAPTURES
 from ddg_worker import Settings, Worker
 from tests.pdf.builder import make_pdf
@@ -23,6 +27,16 @@ from tests.support.servers import run, text_of
 
 # Sections of a page (about 1 KB each), and results of a search.
 SIZES = {"small": (10, 1), "usual": (100, 5), "ten times": (1000, 50)}
+MADE = (
+    samples.docx,
+    samples.xlsx,
+    samples.pptx,
+    samples.notebook,
+    samples.thread,
+    samples.embedded,
+    samples.script_built,
+)
+PROGRAMS = {"OCR": "tesseract", "browser": "chromium"}
 QUESTION = "which river flows past the barley mill"
 
 
@@ -44,6 +58,14 @@ def routes(seed):
         served[f"/page/{count}/*"] = reply(pages.article(*blocks, title=size))
         lines = ("\n".join(re.findall(r".{1,80}", " ".join(texts))) for texts in made[:count])
         served[f"/pdf/{count}"] = reply(make_pdf(list(lines)), 200, "application/pdf")
+        texts = [text for section in made[:count] for text in section]
+        for kind in MADE:
+            served[f"/{kind.__name__}/{count}"] = reply(kind(texts), 200, "")
+        served[f"/scan/{count}"] = reply(samples.scan(texts[: count // 2]), 200, "image/png")
+        served[f"/gzip/{count}"] = reply(gzip.compress("\n\n".join(texts).encode()), 200, "")
+        links = (f"{text} <a href=/to/{n}>Link {n}</a>" for n, text in enumerate(texts))
+        served[f"/linked/{count}"] = reply(pages.article(*links))
+        served[f"/frame/{count}"] = reply(f"<iframe src=/page/{count}/></iframe>")
 
     def own_pages(exchange):
         base = f"http://{exchange.headers['Host']}/page/{exchange.fields['q'].split()[-1]}"
@@ -57,6 +79,12 @@ def features(web, providers_file):
 
     def page(**more):
         return lambda count, _: {"url": f"{web}/page/{count}/", **more}
+
+    def at(path, **more):
+        return lambda count, _: {"url": f"{web}/{path}/{count}", **more}
+
+    def five_pages(count, _):
+        return {"url": f"{web}/page/{count}/", "more_urls": [f"{web}/page/{count}/{n}" for n in range(4)]}
 
     def search(_, results):
         return {"query": "100", "max_results": results}
@@ -73,7 +101,20 @@ def features(web, providers_file):
         "page": ({}, "fetch_content", page()),
         "query": ({}, "fetch_content", page(query=QUESTION, max_length=2000)),
         "outline": ({}, "fetch_content", page(view="outline")),
-        "PDF": ({}, "fetch_content", lambda count, _: {"url": f"{web}/pdf/{count}"}),
+        "find": ({}, "fetch_content", page(find="the river")),
+        "links": ({}, "fetch_content", at("linked", view="links")),
+        "five pages": ({}, "fetch_content", five_pages),
+        **{
+            path: ({}, "fetch_content", at(path))
+            for path in ("thread", "embedded", "frame", "pdf", "docx", "xlsx", "pptx", "notebook", "gzip")
+        },
+        "image": ({}, "fetch_content", at("pdf", view="image")),
+        "OCR": ({"DDG_OCR_LANGUAGES": "eng"}, "fetch_content", at("scan")),
+        "browser": (
+            {"DDG_BROWSER": "auto", "DDG_BROWSER_SANDBOX": "off"},
+            "fetch_content",
+            at("script_built"),
+        ),
     }
 
 
@@ -86,17 +127,28 @@ def by_api(worker, tool, arguments):
     getattr(worker, tool.removesuffix("_content"))(**arguments)
 
 
+def by_awaiting(worker, tool, arguments):
+    asyncio.run(getattr(worker, f"a{tool.removesuffix('_content')}")(**arguments))
+
+
 def by_command(variables, tool, arguments):
     (_, subject), *rest = arguments.items()
-    flags = [f"--{name.replace('_', '-')}={value}" for name, value in rest]
+    flags = [
+        f"--{name.replace('_', '-')}={each}"
+        for name, value in rest
+        for each in (value if isinstance(value, list) else [value])
+    ]
+    flags += [f"--output={os.devnull}"] * (arguments.get("view") == "image")
     ended = run(tool.removesuffix("_content"), subject, *flags, **variables)
     assert not ended.returncode, ended.stderr
 
 
 def main():
-    ours, seed = rig.Contender(), rig.options(__doc__, peer=False).parse_args().seed
-    rig.header(f"{' / '.join(SIZES)}", "stdio", "HTTP", "Python API", "Command")
-    with rig.web_process(routes(seed)) as web, tempfile.TemporaryDirectory() as folder:
+    parser = rig.options(__doc__, peer=False)
+    parser.add_argument("features", nargs="*", help="only these")
+    ours, given = rig.Contender(), parser.parse_args()
+    rig.header(f"{' / '.join(SIZES)}", "stdio", "HTTP", "Python API", "Awaited", "Command")
+    with rig.web_process(routes(given.seed)) as web, tempfile.TemporaryDirectory() as folder:
         providers = Path(folder) / "providers.toml"
         inner = ", ".join(
             f"{name} = {json.dumps(v)}" for name, v in ours.variables(web, {"DDG_ENGINES": "mojeek"}).items()
@@ -104,17 +156,24 @@ def main():
         command = f"command = {json.dumps(sys.executable)}\nargs = ['-m', 'ddg_worker']"
         providers.write_text(f"[providers.inner]\n{command}\ntool = 'search'\nenv = {{ {inner} }}\n")
         for name, (settings, tool, arguments) in features(web, str(providers)).items():
-            variables = ours.variables(web, settings)
+            if name not in (given.features or [name]) or not shutil.which(PROGRAMS.get(name, sys.executable)):
+                continue
+            variables, repeats = ours.variables(web, settings), 1 if name in PROGRAMS else 3
             with ExitStack() as stack:
+                worker = stack.enter_context(
+                    Worker(Settings(environ=variables | {"PATH": os.environ["PATH"]}))
+                )
                 interfaces = [
-                    (partial(by_mcp, stack.enter_context(ours.stdio(web, **settings))), 7),
-                    (partial(by_mcp, stack.enter_context(ours.http(web, **settings)).client()), 7),
-                    (partial(by_api, stack.enter_context(Worker(Settings(environ=variables)))), 7),
-                    (partial(by_command, variables), 3),
+                    partial(by_mcp, stack.enter_context(ours.stdio(web, **settings))),
+                    partial(by_mcp, stack.enter_context(ours.http(web, **settings)).client()),
+                    partial(by_api, worker),
+                    partial(by_awaiting, worker),
+                    partial(by_command, variables),
                 ]
                 cells = []
-                for call, repeats in interfaces:
+                for call in interfaces:
                     calls = [partial(call, tool, arguments(*size)) for size in SIZES.values()]
+                    calls[0]()
                     times = [median(rig.timed(each)[0] for _ in range(repeats)) * 1000 for each in calls]
                     cells.append(" / ".join(f"{time:.0f}" for time in times))
                 rig.row(name, *cells)

@@ -1,11 +1,14 @@
 """Origins and documents that try to hang a reader, exhaust it, or pass garbage off as a page."""
 
 import gzip
+import json
 import random
 import zlib
 
 import brotli
+from PIL import Image
 
+from benchmarks import samples
 from ddg_worker.net.compression import zstd
 from tests.pdf.builder import make_pdf
 from tests.support import pages
@@ -113,5 +116,70 @@ def documents():
             "half \ud83d an emoji".encode("utf-16", "surrogatepass"), 200, "text/plain"
         ),
         "cut-off PDF": reply(pdf[: len(pdf) // 2], 200, "application/pdf"),
-        "scrambled PDF": reply(bytes(b if i < 9 or chance.random() > 0.02 else 0 for i, b in enumerate(pdf))),
+        "scrambled PDF": reply(_scrambled(pdf, chance)),
     }
+
+
+def _scrambled(data, chance):
+    return bytes(byte if index < 9 or chance.random() > 0.02 else 0 for index, byte in enumerate(data))
+
+
+def files():
+    """Each must be read, or refused with a reason."""
+    texts, chance = pages.prose(200), random.Random(0)
+    whole = {kind.__name__: kind(texts) for kind in (samples.docx, samples.xlsx, samples.pptx, samples.scan)}
+    whole |= {"gzip": gzip.compress(samples.docx(texts)), "notebook": samples.notebook(texts).encode()}
+    corners = '<row r="1"><c r="A1"><v>1</v></c></row><row r="1048576"><c r="XFD1048576"><v>2</v></c></row>'
+    made = {
+        "900,000 paragraphs": samples.docx("x" * 900_000),
+        "zip bomb": samples.zipped({"word/document.xml": bytes(400 * MEBIBYTE)}),
+        "50,000 members": samples.zipped({f"word/{n}.xml": "x" for n in range(50_000)}),
+        "far corners": samples.workbook(corners),
+        "gzip bomb": gzip_bomb(256),
+        "gzip in gzip": gzip.compress(gzip.compress(gzip.compress(gzip.compress(gzip.compress(b"x"))))),
+        "deep RTF": b"{\\rtf1" + b"{" * 2_000_000 + b"x",
+        "noise as OLE": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + chance.randbytes(100_000),
+        "400 million pixels": samples.png(Image.new("1", (20_000, 20_000))),
+        "a line of 15 million": b"Title\n" + b"=" * 15_000_000,
+    }
+    for name, data in whole.items():
+        made |= {f"cut-off {name}": data[: len(data) // 2], f"scrambled {name}": _scrambled(data, chance)}
+    return {name: reply(data, 200, "application/octet-stream") for name, data in made.items()}
+
+
+def tangled_pages():
+    """Each must be read, or refused with a reason."""
+    declared = 'type="application/ld+json"'
+    state = json.dumps({f"key{n}": [{"text": "Some words. " * 12}] for n in range(60_000)})
+    twin = '<link rel=alternate type=text/markdown href="{}">'
+    made = {
+        "deep JSON-LD": samples.shell('{"@graph":[' * 100_000, declared),
+        "nested JSON-LD": samples.shell('{"mainEntity":' * 900 + "{}" + "}" * 900, declared),
+        "deep state": samples.shell("window.state = " + "[" * 500_000),
+        "huge state": samples.shell(f"window.state = {state}"),
+        "many assignments": samples.shell("a = {" * 400_000),
+        "huge article body": samples.embedded(pages.prose(40_000)),
+        "10,000 posts": samples.thread(pages.prose(10_000)),
+        "deep replies": "<ul><li class=comment><a class=author href=/u>Ann</a><p>So say I, and so say all."
+        * 5000,
+        "ping": "<iframe src=/pong></iframe>",
+        "pong": "<frameset><frame src=/ping></frameset>",
+        "twin": twin.format("/other%20twin") + samples.shell(""),
+        "other twin": twin.format("/twin") + samples.shell(""),
+        "50,000 links": "".join(f"<a href=/{n}>Link {n}</a> " for n in range(50_000)),
+    }
+    return {name: reply(page) for name, page in made.items()}
+
+
+def restless_pages():
+    """For the browser. Each must be read, or refused with a reason."""
+    scripts = {
+        "ticking": "setInterval(() => root.append('tick '), 10)",
+        "looping": "root.append('Before'); for (;;);",
+        "polling": "root.append('Polling'); (function poll() { fetch('/ticking').finally(poll) })()",
+        "reloading": "root.append('Again'); setTimeout(() => location.reload(), 20)",
+        "hoarding": "root.append('Full'); for (const all = [];;) all.push(new Array(1e6).fill(0.5))",
+        "swelling": "root.hidden = true; root.append('word '.repeat(1e7))",
+        "asking": "root.append('Asked'); setInterval(() => confirm('Sure?'))",
+    }
+    return {name: reply(samples.shell(script)) for name, script in scripts.items()}

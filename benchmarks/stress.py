@@ -8,17 +8,19 @@ import os
 import random
 import re
 import resource
+import shutil
 import signal
 import socket
 import sys
+import tempfile
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
-from benchmarks import hostile, rig
+from benchmarks import hostile, rig, samples
 from tests.pdf.builder import make_pdf
 from tests.support import pages
 from tests.support.origin import Origin, reply, stall
@@ -30,6 +32,9 @@ DATA_CAP = 3 << 30
 WITH_STAND_IN_DNS = """
 import itertools, socket, time
 from ddg_worker.cli.main import main
+from ddg_worker.browser import renderer
+from ddg_worker.pages import parser
+renderer.IDLE_SECONDS = parser.CHILDREN_IDLE_SECONDS = 2
 real, turns = socket.getaddrinfo, itertools.cycle(["127.0.0.1", "127.0.0.2"])
 def stand_in(host, *args, **options):
     if host == "stalled.test":
@@ -55,13 +60,16 @@ def is_clear(answer):
     return is_clear_error(answer) or not answer["result"]["isError"]
 
 
+def children_of(server):
+    listings = Path(f"/proc/{server.process.pid}").glob("task/*/children")
+    return [int(child) for listing in listings for child in listing.read_text().split()]
+
+
 def holdings(server):
-    folder = Path(f"/proc/{server.process.pid}")
-    children = sum(len(path.read_text().split()) for path in folder.glob("task/*/children"))
     return {
         "threads": rig.status(server, "Threads"),
-        "descriptors": len(os.listdir(folder / "fd")),
-        "children": children,
+        "descriptors": len(os.listdir(f"/proc/{server.process.pid}/fd")),
+        "children": len(children_of(server)),
     }
 
 
@@ -70,8 +78,10 @@ def watched(label, web, **variables):
     """A server whose health is polled throughout, and whose memory and log are judged at the end."""
     contender = rig.Contender()
     contender.command = [sys.executable, "-c", WITH_STAND_IN_DNS]
-    with contender.http(web, **variables) as server, ThreadPoolExecutor(1) as thread:
-        resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (DATA_CAP, DATA_CAP))
+    scratch = tempfile.TemporaryDirectory()
+    with contender.http(web, TMPDIR=scratch.name, **variables) as server, ThreadPoolExecutor(1) as thread:
+        if "DDG_BROWSER" not in variables:  # It would inherit the cap, and reserves more than it uses.
+            resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (DATA_CAP, DATA_CAP))
         time.sleep(1)
         done = threading.Event()
 
@@ -96,10 +106,12 @@ def watched(label, web, **variables):
         f"{label}: exits 0, with no traceback",
         not server.process.returncode and "Traceback" not in "".join(server.log),
     )
+    with scratch:
+        check(f"{label}: no temporary file is left", not os.listdir(scratch.name))
     sys.stderr.writelines(line for line in server.log if " INFO " not in line and " WARNING " not in line)
 
 
-def fetch_all(server, urls, width, **arguments):
+def fetch_all(server, urls, width, backends=BACKENDS, **arguments):
     def fetch(item):
         name, url, backend = item
         return f"{name} on {backend}", *rig.timed(
@@ -108,7 +120,7 @@ def fetch_all(server, urls, width, **arguments):
 
     with ThreadPoolExecutor(width) as threads:
         return list(
-            threads.map(fetch, [(name, url, backend) for name, url in urls.items() for backend in BACKENDS])
+            threads.map(fetch, [(name, url, backend) for name, url in urls.items() for backend in backends])
         )
 
 
@@ -172,7 +184,7 @@ def hostile_documents():
             "documents",
             fetch_all(server, urls, 2),
             25,
-            lambda answer: is_clear(answer) and "timed out" not in text_of(answer),
+            in_time,
         )
         if not given.short:
             judge(
@@ -181,6 +193,71 @@ def hostile_documents():
                 25,
                 is_clear,
             )
+
+
+def in_time(answer):
+    return is_clear(answer) and "timed out" not in text_of(answer)
+
+
+def check_children_end(label, server):
+    time.sleep(3.5)
+    check(f"{label}: no child outlasts its idle time", not children_of(server))
+
+
+def read_in_every_view(label, routes, views):
+    with served(routes) as (web, urls), watched(label, web) as server:
+        for view in views[: 2 if given.short else None]:
+            judge(f"{label}, {view or 'main'}", fetch_all(server, urls, 2, ["auto"], **view), 25, in_time)
+        check_children_end(label, server)
+
+
+def hostile_files():
+    read_in_every_view("files", hostile.files(), [{}, {"view": "image"}, {"query": "title x"}, {"find": "="}])
+
+
+def tangled_pages():
+    read_in_every_view(
+        "pages", hostile.tangled_pages(), [{}, {"view": "links"}, {"query": "words"}, {"find": "o"}]
+    )
+
+
+def killed_children():
+    def own_file(exchange):
+        exchange.reply(samples.docx([f"For {exchange.path}.", *pages.prose(3000)]))
+
+    with (
+        rig.web_process({"/*": own_file}) as web,
+        watched("killed children", web) as server,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        calls = thread.submit(fetch_all, server, {n: f"{web}/{n}" for n in range(40)}, 4, ["auto"])
+        while wait([calls], 0.4).not_done:
+            with suppress(OSError):
+                for child in children_of(server)[:1]:
+                    os.kill(child, signal.SIGKILL)
+        results = calls.result()
+        check("killed children: some calls meet one", any("crashed" in text_of(a) for *_, a in results))
+        own = {name: f"For /{name.split()[0]}." in text_of(answer) for name, _, answer in results}
+        judge(
+            "killed children", [each for each in results if not own[each[0]]] or results, 25, is_clear_error
+        )
+        check(
+            "killed children: the next call is answered",
+            "For /x." in text_of(server.call("fetch_content", url=f"{web}/x")),
+        )
+        check_children_end("killed children", server)
+
+
+def restless_pages():
+    if not shutil.which("chromium"):
+        return rig.row("browser", "chromium is not installed", "skipped")
+    settings = {"DDG_BROWSER": "auto", "DDG_BROWSER_SANDBOX": "off", "DDG_TIMEOUT": "10"}
+    routes = hostile.restless_pages() | {"calm": reply(samples.script_built(["All is calm."]))}
+    with served(routes) as (web, urls), watched("browser", web, **settings) as server:
+        results = fetch_all(server, urls, 1, ["browser"])
+        judge("browser", results, 10, is_clear)
+        check("browser: a calm page after them is read", "All is calm." in text_of(results[-1][2]))
+        return check_children_end("browser", server)
 
 
 def every_thread_at_the_limit():
@@ -270,6 +347,9 @@ def soak():
     }
     routes |= {
         "/duckduckgo/*": own_results,
+        "/docx": lambda e: e.reply(samples.docx([f"For {e.fields['name']}."])),
+        "/frame": lambda e: e.reply(f"<iframe src=/own?name={e.fields['name']}></iframe>"),
+        "/embedded": lambda e: e.reply(samples.embedded([f"For {e.fields['name']}.", *pages.prose(5)])),
         "/pdf": lambda e: e.reply(make_pdf([f"For {e.fields['name']}."])),
     }
     with (
@@ -297,14 +377,23 @@ def soak():
                 return True
             if kind < 0.2:
                 return is_clear_error(fetch(quote(chance.choice(list(faults)))))
-            if kind < 0.23:
-                return f"For {name}." in text_of(fetch("pdf"))
+            if kind < 0.26:
+                return f"For {name}" in text_of(fetch(chance.choice(["pdf", "docx", "frame", "embedded"])))
+            if kind < 0.28:
+                both = text_of(fetch("own", more_urls=[f"{web}/own?name={name}b", f"{web}/404"]))
+                return f"For {name}: {name}=1." in both and f"For {name}b: {name}b=1." in both
             if kind < 0.4:
                 return f"name={name}\n" in text_of(
                     client.call("search", query=name, read_top=chance.choice([0, 1]))
                 )
             more = chance.choice(
-                [{}, {"view": "outline"}, {"view": "full"}, {"query": name, "max_length": 500}]
+                [
+                    {},
+                    {"view": "outline"},
+                    {"view": "full"},
+                    {"query": name, "max_length": 500},
+                    {"find": name},
+                ]
             )
             return f"For {name}: {name}=1." in text_of(fetch("own", **more))
 
@@ -322,7 +411,7 @@ def soak():
         calls = 2400 if given.short else 50_000
         (early, settled), (late, end) = run("a", calls * 2 // 5), run("b", calls * 3 // 5)
         check(f"soak: {calls} calls each get their own answer", not early + late, early + late)
-        # The margins let the pool, its kept connections and the PDF children grow to their bounds.
+        # The margins let the pool, its kept connections and the children grow to their bounds.
         for what, margin in {"threads": 12, "descriptors": 80, "children": 2, "MB": 40}.items():
             check(
                 f"soak: {what} end where they settled",
@@ -335,6 +424,10 @@ PARTS = (
     hostile_origins,
     changing_answers,
     hostile_documents,
+    hostile_files,
+    tangled_pages,
+    killed_children,
+    restless_pages,
     every_thread_at_the_limit,
     hostile_clients,
     soak,

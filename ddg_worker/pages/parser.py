@@ -1,5 +1,6 @@
 """Runs work on a page where it holds up nobody else: on a lane for its size, or in a child."""
 
+import asyncio
 import time
 from bisect import bisect_left
 from collections.abc import Callable
@@ -24,6 +25,7 @@ _SIZES = (128 * 1024, MEGABYTE)
 _BYTES_PER_CHARACTER = 8
 # Of which one format gets two.
 _MAX_CHILDREN = 3
+CHILDREN_IDLE_SECONDS = 120.0
 _MAX_WRAPPINGS = 3
 
 
@@ -33,6 +35,7 @@ class Parser:
         # This work holds the GIL, so wider lanes would only starve the event loop and multiply the memory.
         self._lanes = (pool.lane(2), pool.lane(1), pool.lane(1))
         self._children, self._child_lane = Children(), pool.lane(_MAX_CHILDREN)
+        self._idle_timer: asyncio.TimerHandle | None = None
 
     def close(self) -> None:
         self._children.close()
@@ -83,3 +86,9 @@ class Parser:
                     f"The {kind.name} is too large or damaged: reading it crashed or ran out of memory",
                     "Look for another copy, or a version in parts.",
                 ) from None
+            finally:
+                if self._idle_timer:
+                    self._idle_timer.cancel()
+                self._idle_timer = asyncio.get_running_loop().call_later(
+                    CHILDREN_IDLE_SECONDS, self._children.stop_idle
+                )

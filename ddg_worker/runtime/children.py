@@ -112,13 +112,17 @@ class Children:
             raise outcome
         return outcome
 
+    def stop_idle(self) -> None:
+        with self._lock:
+            while self._idle:
+                self._idle.pop().close()
+
     def close(self) -> None:
         with self._lock:
             self._closed = True
             for child in self._busy:
                 child.kill()
-            while self._idle:
-                self._idle.pop().close()
+        self.stop_idle()
 
     def _take(self) -> _Child:
         with self._lock:

@@ -81,6 +81,12 @@ def test_a_child_that_gave_a_large_reply_is_replaced(run):
     assert run(os.getpid) != first
 
 
+def test_an_idle_child_can_be_stopped(children, run):
+    first = run(os.getpid)
+    children.stop_idle()
+    assert run(os.getpid) != first
+
+
 def test_closing_ends_the_children_and_refuses_more(children, run):
     child = run(os.getpid)
     children.close()
