@@ -130,7 +130,9 @@ SEARCH = (
 )
 
 FETCH = (
-    Parameter("url", "string", _url, "The page or file. #anchor or #page=3 starts there."),
+    Parameter(
+        "url", "string", _url, "The page or file. With no query or find, #anchor or #page=3 starts there."
+    ),
     Parameter("start_index", "integer", _integer, "To read on in url: an offset that a reply gave."),
     Parameter(
         "max_length", "integer", _LENGTH, "Characters to return, for all pages together; up to 200000."
@@ -146,7 +148,7 @@ FETCH = (
         "query",
         "string",
         _query,
-        "A question, in the page's language. Returns only the passages that answer it.",
+        "A question, in words that the page would use. Returns its best-matching passages, from anywhere.",
     ),
     _options(
         "view",

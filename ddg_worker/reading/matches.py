@@ -49,7 +49,7 @@ class Finder:
         for place in places:
             check()
             if place.stop <= shown.stop:
-                entry = f"\n[@{place.start} also in the text above]"
+                entry = f"\n[@{place.start} another match in the line above]"
             else:
                 header = header_of(self._document, place.start)
                 label = f"\n\n[@{place.start}{self._whereabouts(place.start)}]\n"

@@ -23,7 +23,9 @@ async def show(page: OpenPage, arguments: FetchArguments) -> Shown:
     elif not found.offsets:
         notes.append("Every match comes before this start_index")
     elif len(found.offsets) < found.total:
-        notes.append(f"These are numbers {found.skipped + 1} to {found.skipped + len(found.offsets)} of them")
+        notes.append(
+            f"Matches {found.skipped + 1} to {found.skipped + len(found.offsets)} are shown, in page order"
+        )
     # Where every view is the same, its offsets need no view.
     options = page.options._replace(full="full" in document.varies_with)
     reply = page.reply(
