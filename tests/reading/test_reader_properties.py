@@ -15,6 +15,7 @@ from training.documents import read
 quick = settings(derandomize=True, deadline=None, max_examples=150)
 
 TAGS = "p div h2 ul ol li dl dt dd blockquote pre code table tr td th a sup br img math button nav main span"
+TAGS += " h1 thead tbody sub svg text select option input label noscript time figure aside"
 ATTRIBUTES = [
     "",
     "",
@@ -25,11 +26,37 @@ ATTRIBUTES = [
     " colspan=3 rowspan=0",
     " alt='a b'",
     " class=ln",
+    *(f" role={role}" for role in ["table", "row", "cell", "columnheader", "tablist", "checkbox"]),
+    *(
+        f" class={name}"
+        for name in ["sidenote", "strike", "pre-wrap", "fa-check", "blob-code", "label", "tabs"]
+    ),
+    " role=tab aria-controls=a",
+    " type=checkbox disabled",
+    " type=i start=-2",
+    " data-checked=true",
+    " data-cfemail=5a5a50",
 ]
 pieces = st.one_of(
     st.builds("<{}{}>".format, st.sampled_from(TAGS.split()), st.sampled_from(ATTRIBUTES)),
     st.builds("</{}>".format, st.sampled_from(TAGS.split())),
-    st.sampled_from([*STORY, "1", " ", "\n", "¶", "|", "```", "\u200b", "\x1e", "&#xD800;"]),
+    st.sampled_from(
+        [
+            *STORY,
+            "1",
+            "A:",
+            "5 May 2020",
+            "By Ann Lee",
+            " ",
+            "\n",
+            "¶",
+            "|",
+            "```",
+            "\u200b",
+            "\x1e",
+            "&#xD800;",
+        ]
+    ),
     st.text(max_size=5),
 )
 soups = st.lists(pieces, min_size=5, max_size=60).map("".join)

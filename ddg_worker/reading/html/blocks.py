@@ -80,13 +80,14 @@ class Layout:
     # Each link, with the block under way when it was met.
     links: list[tuple[Element, int]] = field(default_factory=list)
     hidden: list[Element] = field(default_factory=list)
+    with_menus: bool = False
     skipped_menus: bool = False
 
 
 def cut(root: Element, visibility: Visibility, check: Callable[[], None], *, menus: bool) -> Layout:
     """Without `menus`, the site's own menus are passed over. They are a third of a typical page."""
     examiner = kinds.Examiner(visibility, check, menus=menus)
-    layout = Layout(hidden=examiner.hidden)
+    layout = Layout(hidden=examiner.hidden, with_menus=menus)
     blocks, boxes, anchors, links = layout.blocks, layout.boxes, layout.anchors, layout.links
     class_traits, style_traits = ClassTraits(visibility.classes, visibility.styled), StyleTraits()
     hidden_ids = visibility.ids

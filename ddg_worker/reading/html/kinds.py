@@ -52,6 +52,7 @@ class Examiner:
         self._visibility, self._check, self._menus = visibility, check, menus
         self.hidden: list[Element] = []
         self.skipped_menus = False
+        self._with_inputs: set[Element] = set()
 
     def examine(
         self, element: Element, kind: int, traits: int, role: str | None, holder: Element, within_text: bool
@@ -71,7 +72,7 @@ class Examiner:
             if kind in (BOX, UNSURE) and is_listing(element):
                 return LISTING, tag, ""
         if kind == _WIDGET:
-            return OPAQUE, tag, _shown_by(element, tag, holder)
+            return OPAQUE, tag, self._shown_by(element, tag, holder)
         if not self._menus and _may_be_menu(tag, traits, role) and self._is_site_menu(element):
             self.skipped_menus = True
             return IGNORED, tag, ""
@@ -79,7 +80,7 @@ class Examiner:
             self._check()
             break_lines(element)
         if role == "checkbox" and not element.find("input"):
-            return BOX if kind == UNSURE else kind, tag, widgets.check_box(element, holder)
+            return BOX if kind == UNSURE else kind, tag, self._shown_by(element, "input", holder)
         if role in _TABLE_ROLES and tag not in ("table", "tr", "td", "th") and kind in (INLINE, BOX):
             return BOX, _TABLE_ROLES[role], ""
         if tag == "button":
@@ -88,6 +89,18 @@ class Examiner:
             # Manuals use the sidebar's tag for warnings and footnotes too.
             tag = "div"
         return BOX if kind == UNSURE else kind, tag, ""
+
+    def _shown_by(self, widget: Element, tag: str, holder: Element) -> str:
+        if tag == "svg":
+            return widgets.drawn_text(widget) if widget.text.strip() else ""
+        if tag == "select":
+            return widgets.choices(widget)
+        # Only a box's first check box can be that of a list's item.
+        if widget.tag == "input" and (widget.attr("type") or "").lower() != "checkbox":
+            return ""
+        is_first = holder not in self._with_inputs
+        self._with_inputs.add(holder)
+        return widgets.check_box(widget, holder if is_first else widget)
 
     def _is_site_menu(self, element: Element) -> bool:
         self._check()
@@ -103,12 +116,6 @@ def _may_be_menu(tag: str, traits: int, role: str | None) -> bool:
     return tag in ("nav", "header", "footer") or (
         tag in ("div", "ul") and (bool(traits & trait.MENU) or role in _MENU_ROLES)
     )
-
-
-def _shown_by(widget: Element, tag: str, holder: Element) -> str:
-    if tag == "svg":
-        return widgets.drawn_text(widget) if widget.text.strip() else ""
-    return widgets.check_box(widget, holder) if tag == "input" else widgets.choices(widget)
 
 
 def _button(button: Element, holder: Element, within_text: bool) -> tuple[int, str]:

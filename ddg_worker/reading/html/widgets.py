@@ -123,7 +123,7 @@ def check_box(box: Element, holder: Element) -> str:
                 ),
             )
             return ""
-    elif (box.attr("type") or "").lower() == "checkbox" and _is_record(box, holder):
+    elif _is_record(box, holder):
         is_ticked = box.attr("checked") is not None
     else:
         return ""

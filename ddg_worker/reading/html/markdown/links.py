@@ -47,7 +47,7 @@ def _references(page: Page, kept: Sequence[int]) -> Iterator[tuple[str, str]]:
         is_amid = index in chosen and (index - 1 in chosen or not blocks[index].parts)
         if href not in ("", "#") and (is_whole or link in shown or is_amid):
             yield href, "".join(shown.get(link, ())).strip() or _label(link)
-    if is_whole:
+    if page.layout.with_menus:
         for link in page.tree.select("head link[rel][href]"):
             for relation in (link.attr("rel") or "").lower().split():
                 if relation in _SEQUELS:

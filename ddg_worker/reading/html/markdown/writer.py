@@ -145,8 +145,9 @@ class Writer:
                 value = cell_text(cell, self._layout, self._inline) if is_line else "" if is_own else AS_ABOVE
                 line = f"{marker}{label}{': ' * bool(label)}{value}".rstrip()
                 self._budget.spend(len(line))
-                offset = self._builder.add(line, "item" if marker == "- " else "paragraph", level, gap)
-                self._offsets.setdefault(cell.first, offset)
+                if line:
+                    offset = self._builder.add(line, "item" if marker == "- " else "paragraph", level, gap)
+                    self._offsets.setdefault(cell.first, offset)
                 gap, marker = "\n", "  "
                 if is_own and not is_line:
                     self._blocks(range(cell.first, cell.end), table)
