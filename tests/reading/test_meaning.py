@@ -238,3 +238,9 @@ def test_the_main_view_lists_only_its_own_links():
     assert document(site(f"{story}</article>"), links=True).links == [
         Link("https://example.com/plan", "its plan")
     ]
+
+
+def test_the_notes_that_the_kept_text_points_to_are_kept():
+    story = f'<article>{PARAGRAPHS}<p>The board has not said who will build it.<sup><a href="#n">1</a></sup>'
+    notes = "<footer><p id=n>1. Asked twice.</p><p id=other>2. Unused.</p></footer>"
+    assert document(site(f"{story}{PARAGRAPHS}</article>") + notes).text.endswith("1. Asked twice.")

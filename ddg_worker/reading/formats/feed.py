@@ -57,12 +57,13 @@ def as_html(text: str, check: Callable[[], None]) -> str | None:
     for entry, element in zip(feed.entries, elements, strict=True):
         check()
         title = _plain(entry.title) or "Untitled"
-        heading = f'<a href="{escape(entry.link)}">{title}</a>' if entry.link else title
+        files, link = _files(element), escape(entry.link or "")
+        heading = f'<a href="{link}">{title}</a>' if link and f'"{link}"' not in files else title
         author = entry.author or _extension(element, "itunes:author")
         byline = ", ".join(filter(None, (iso_date(entry.published or entry.updated or ""), _plain(author))))
         # Atom content can be binary.
         content = (isinstance(entry.content, str) and entry.content) or entry.summary or _summary(element)
-        parts.append(f"<h2>{heading}</h2><p>{byline}</p><div>{_contained(content)}</div>{_files(element)}")
+        parts.append(f"<h2>{heading}</h2><p>{byline}</p><div>{_contained(content)}</div>{files}")
     if not feed.entries:
         parts.append("<p>This feed has no entries.</p>")
     return "".join(parts)

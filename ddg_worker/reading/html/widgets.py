@@ -26,6 +26,7 @@ _NEUTRAL_WORDS = (
 _NEUTRAL = frozenset(_NEUTRAL_WORDS.split())
 _UNMISTAKABLE = frozenset({"check", "checkmark", "tick", "xmark", "cross"})
 _TASKS = re.compile(r"task|to-?do|check-?list")
+_CONTROL = re.compile(r"sort|order-?_?by|lang|locale|currency|per-?_?page|archive", re.IGNORECASE)
 _LABELS = ("aria-label", "title", "alt", "data-tooltip")
 _ICON_NAMES = (
     "class",
@@ -149,7 +150,9 @@ def _is_record(box: Element, holder: Element) -> bool:
 
 
 def choices(select: Element) -> str:
-    """The options of a short list, but not a count to choose a quantity from."""
+    """The options of a short list, but not a count to choose a quantity from, nor a way to sort."""
+    if _CONTROL.search(f"{select.attr('name')} {select.attr('id')} {select.attr('class')}"):
+        return ""
     options = list(islice(select.iter_elements("option"), _MAX_OPTIONS + 1))
     texts = [one_line(option.text or option.attr("label") or "") for option in options]
     if len(options) > _MAX_OPTIONS or (counts_up(texts[:5]) and texts[0] in ("0", "1")):

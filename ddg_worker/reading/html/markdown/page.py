@@ -11,7 +11,7 @@ from ddg_worker.reading.html.blocks import Block
 from ddg_worker.reading.html.limits import Budget
 from ddg_worker.reading.html.markdown.inline import Inline
 from ddg_worker.reading.html.markdown.links import links_of
-from ddg_worker.reading.html.markdown.notes import marks
+from ddg_worker.reading.html.markdown.notes import marks, with_notes
 from ddg_worker.reading.html.markdown.writer import Writer
 from ddg_worker.reading.html.parsing import Page
 
@@ -26,6 +26,8 @@ def write(
     kept = _with_figures(page.layout.blocks, kept)
     note_marks = marks(page.layout, set(kept))
     labels = {name: mark for mark, name in note_marks.values()}
+    if labels:
+        kept = with_notes(page.layout, kept, set(labels))
     inline = Inline(page.base_url, budget, note_marks, links=links)
     builder = Writer(page.layout, page.tables, inline, budget, labels).write(kept)
     document = builder.build(

@@ -191,8 +191,8 @@ class Writer:
             previous = self._builder.spans[-1].kind if self._builder.spans else None
             if nest.is_item and nest.marker and not context.is_term:
                 kind = "item"
-            tight = previous == kind == "item" or (previous == "term" and nest.marker == ": ")
             first, rest, between = _prefixes(nest)
+            tight = previous == kind == "item" or (previous == "term" and ": " in first)
             gap = "\n" if tight else f"\n{between}\n"
             self._budget.spend(len(rest) * len(lines))
             text = first + ("\n" + rest).join(lines)
