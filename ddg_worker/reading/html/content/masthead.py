@@ -1,9 +1,10 @@
 """An article's headline, standfirst, date and byline, where the reply's header does not have them."""
 
 import re
+from itertools import islice
 
 from ddg_worker.reading.html.blocks import Block
-from ddg_worker.reading.html.content.draft import Draft
+from ddg_worker.reading.html.content.draft import Draft, outwards
 from ddg_worker.reading.html.content.wording import MAX_LINE, YEAR, date_in
 
 _STANDFIRST = re.compile(
@@ -18,6 +19,8 @@ _TEXT_REACH = 40
 _ABOVE, _BELOW = 2, 10
 _LEAST_STANDFIRST, _MAX_STANDFIRST = 40, 700
 _OPENING = 40
+# A summary may be a list of a few points.
+_WRAPPERS, _MAX_POINTS = 4, 6
 
 
 def keep_masthead(draft: Draft) -> None:
@@ -30,9 +33,10 @@ def keep_masthead(draft: Draft) -> None:
     below = [
         place for place in range(headline + 1, min(headline + _TEXT_REACH, len(blocks))) if blocks[place].size
     ]
-    standfirst = next((place for place in below[:_BELOW] if _is_standfirst(draft, place, below[0])), None)
-    if standfirst is not None and _letters(blocks[standfirst].text) not in _letters(about.description):
-        draft.keep(standfirst, standfirst + 1)
+    described = _letters(about.description)
+    for place in below[:_BELOW]:
+        if not draft.kept[place] and _is_standfirst(draft, place, below[0]):
+            draft.kept[place] = _letters(blocks[place].text) not in described
     near = [*below[:_BELOW], *range(max(0, headline - _ABOVE), headline)]
     lines = [place for place in near if blocks[place].size <= MAX_LINE]
     if not about.published:
@@ -60,9 +64,8 @@ def _is_standfirst(draft: Draft, place: int, first: int) -> bool:
     block = draft.blocks[place]
     if not _LEAST_STANDFIRST <= block.size <= _MAX_STANDFIRST or block.linked * 2 > block.size:
         return False
-    names = (
-        f"{block.box.tag} {block.box.names} {block.box.parent.names if block.box.parent else ''} {block.lead}"
-    )
+    boxes = [box for box in islice(outwards(block.box), _WRAPPERS) if box.end - box.first <= _MAX_POINTS]
+    names = " ".join([block.lead, *[f"{box.tag} {box.names}" for box in boxes]])
     if _CAPTION.search(names) or _BYLINE.search(names):
         return False
     described = draft.page.declared.meta.get("og:description") or draft.page.declared.meta.get(

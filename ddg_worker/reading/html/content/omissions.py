@@ -36,7 +36,8 @@ _WALL = re.compile(
     r"|réservée? (?:à nos|aux) abonnés|abonnez-vous pour lire|riservato agli abbonati"
     r"|weiterlesen mit|(?:abo|anmelden).{0,40}weiter(?:zu)?lesen|только подписчикам"
     r"|(?:exclusivo|solo|sólo) para (?:suscriptores|assinantes)|suscríbete para (?:seguir|continuar)"
-    r"|(?:订阅|付费|登录|訂閱).{0,6}(?:继续|繼續|全文)|有料(?:会員|記事)|会員限定|유료 ?(?:회원|기사)"
+    r"|(?:订阅|付费|登录|訂閱).{0,6}(?:继续|繼續|全文)|この記事は.{0,6}(?:有料|会員限定)"
+    r"|유료 ?(?:회원|기사)"
 )
 _WALL_NAME = re.compile(r"pay-?_?wall|regwall", re.IGNORECASE)
 _MAX_NOTICE = 400

@@ -37,7 +37,7 @@ def extract(draft: Draft) -> None:
     products = named or (everything if len(everything) == 1 else [])
     is_declared = bool(products) or declared.meta.get("og:type", "").endswith(("product", "item"))
     odds = draft.kinds["product"]
-    if not is_declared and odds < (_POSSIBLE if offers.PRICE_NAME.search(draft.names) else _LIKELY):
+    if not is_declared and odds < _LIKELY and not _has_named_price(draft, odds):
         return
     offer = next(_offers(draft, products), {}) if is_declared else {}
     amount = str(offer.get("price") or offer.get("lowPrice") or "")
@@ -68,6 +68,14 @@ def extract(draft: Draft) -> None:
         showing.state(draft, title, offer, amount)
     elif draft.kind or draft.kept_size(0, price) > _FIRST_WINDOW:
         showing.lift(draft, title, price)
+
+
+def _has_named_price(draft: Draft, odds: float) -> bool:
+    """Whether some box is named as a price: anywhere on a possible product's page, or by any headline."""
+    if odds > _POSSIBLE:
+        return offers.PRICE_NAME.search(draft.names) is not None
+    lines = draft.blocks[draft.headline : draft.headline + REACH_ABOVE] if draft.headline is not None else []
+    return offers.PRICE_NAME.search(" ".join([line.box.names + line.lead for line in lines])) is not None
 
 
 def _are_own_offers(draft: Draft, cards: Sequence[Box], title: int | None, amount: str) -> bool:

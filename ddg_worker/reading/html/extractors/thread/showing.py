@@ -15,6 +15,7 @@ _TITLE_START = 40
 _STRAY_PROSE = 80
 _LABEL = 15
 _BYLINE = re.compile(r"author|user-?name|byline", re.IGNORECASE)
+_RANK = re.compile(r"user|rank|member", re.IGNORECASE)
 _TOP_RANK = 2
 _LAYOUT_TAGS = frozenset({"li", "dd", "dt", "blockquote"})
 
@@ -148,6 +149,7 @@ def titles_of(draft: Draft, post: Post) -> dict[int, str]:
         place: block.text
         for place, block in enumerate(draft.blocks[post.first : post.body.first], post.first)
         if block.box.tag in HEADINGS
+        and not _RANK.search(block.box.names)
         and not (post.author and post.author in block.text)
         and place not in draft.dates
     }
