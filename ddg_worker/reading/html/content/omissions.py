@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from turbohtml import Element
-
+from ddg_worker.reading.html.blocks import Block
 from ddg_worker.reading.html.content.continuation import next_page
 from ddg_worker.reading.html.content.draft import Draft, outwards
 from ddg_worker.reading.html.content.repeats import COMMENT, outermost
@@ -41,6 +40,7 @@ _WALL = re.compile(
 )
 _WALL_NAME = re.compile(r"pay-?_?wall|regwall", re.IGNORECASE)
 _MAX_NOTICE = 400
+_NOTICE_REACH = 6
 # With more text than this, an article was probably sent whole, whatever its page says.
 _MAX_TEASER, _MAX_SILENT_TEASER = 6000, 1200
 
@@ -96,11 +96,7 @@ def _is_cut_short(draft: Draft) -> bool:
     text = "\n".join(lines).lower()
     if any(word in text for word in _WALL_WORDS):
         for place, block in enumerate(draft.blocks[draft.headline or 0 :], draft.headline or 0):
-            if (
-                block.size < _MAX_NOTICE
-                and _WALL.search(block.text.lower())
-                and not _is_aside(block.box.element)
-            ):
+            if _is_wall(draft, place, block):
                 draft.keep(place, place + 1)
                 return True
     if size > _MAX_SILENT_TEASER:
@@ -117,8 +113,12 @@ def _content_size(draft: Draft) -> int:
     return draft.prose(draft.headline or 0, count) if draft.is_whole else draft.kept_size(0, count)
 
 
-def _is_aside(element: Element) -> bool:
-    return element.closest("nav, body > footer, body > header") is not None
+def _is_wall(draft: Draft, place: int, block: Block) -> bool:
+    text = block.text.lower() if block.size < _MAX_NOTICE else ""
+    # A common blog plugin asks for subscribers in the same words, under posts that are whole.
+    if not _WALL.search(text) or "full archive" in text or block.box.element.closest("nav, body > footer"):
+        return False
+    return block.linked < block.size or draft.kept.find(1, max(0, place - _NOTICE_REACH), place + 1) >= 0
 
 
 def _frame(draft: Draft) -> str:

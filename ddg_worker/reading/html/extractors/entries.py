@@ -14,6 +14,10 @@ _RATING = re.compile(r"\d ?(?:out of|/) ?5\b|sold out|out of stock", re.IGNORECA
 _TITLE_NAME = re.compile(r"title|name|head|bold", re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
 _LEAST_GOODS = 4
+_LEAST_TEASERS = 6
+_LITTLE_TEXT = 3000
+# Log odds.
+_DOUBT = 2.5
 _SAMPLE = 4
 _RANK = 2
 # Shares: of the kept text that a list must hold, and of its entries that must have some.
@@ -33,8 +37,27 @@ def extract(draft: Draft) -> None:
         if series[0].first >= end and _is_content(draft, series, kept) and _has_facts(draft, series):
             _complete(draft, series)
             end = series[-1].end
-    if draft.kinds["listing"] > draft.kinds["article"] - 1 and offers.PRICE_NAME.search(draft.names):
+    may_be_list = draft.kinds["listing"] > draft.kinds["article"] - _DOUBT
+    if may_be_list and offers.PRICE_NAME.search(draft.names):
         _keep_goods(draft, kept)
+    if (
+        may_be_list
+        and not draft.kind
+        and kept < _LITTLE_TEXT
+        and "article" not in draft.page.declared.meta.get("og:type", "")
+    ):
+        _keep_overlooked(draft, kept)
+
+
+def _keep_overlooked(draft: Draft, kept: int) -> None:
+    """Results and teasers are clutter beside an article, but not on a page that has little else."""
+    for series in draft.series:
+        is_long = (
+            len(series) >= _LEAST_TEASERS and sum([draft.size(box.first, box.end) for box in series]) > kept
+        )
+        if is_long and not series[0].element.closest("aside, nav, footer") and _has_facts(draft, series):
+            _complete(draft, series)
+            return
 
 
 def _is_content(draft: Draft, series: Sequence[Box], kept: int) -> bool:
@@ -56,7 +79,12 @@ def _keep_goods(draft: Draft, kept: int) -> None:
     priced = offers.prices(draft)
     cards = offers.cards(draft, priced, draft.headline)
     outside = kept - sum([draft.kept_size(card.first, card.end) for card in cards])
-    if len(cards) >= _LEAST_GOODS and 2 * sum([draft.size(card.first, card.end) for card in cards]) > outside:
+    if len(cards) < _LEAST_GOODS:
+        return
+    # A shop's essay on a category follows the goods, and an article's advertisements follow its opening.
+    come_first = len(cards) >= 2 * _LEAST_GOODS and draft.kept_size(0, cards[0].first) * 10 < outside
+    if come_first or 2 * sum([draft.size(card.first, card.end) for card in cards]) > outside:
+        cards = _without_copies(draft, cards)
         draft.kind = "list"
         in_cards = {place for card in cards for place in range(card.first, card.end)}
         for place in in_cards.intersection(priced):
@@ -68,6 +96,7 @@ def _complete(draft: Draft, series: Sequence[Box]) -> None:
     """A list that the model took for the page's content has no entry missing, and none without its facts."""
     blocks, kept = draft.blocks, draft.kept
     draft.kind = "list"
+    series = _without_copies(draft, series)
     builds = {
         build(blocks[place].box) for box in series for place in range(box.first, box.end) if kept[place]
     }
@@ -79,6 +108,16 @@ def _complete(draft: Draft, series: Sequence[Box]) -> None:
         for place in places:
             draft.keep(place, place + 1)
     _keep_names(draft, series)
+
+
+def _without_copies(draft: Draft, entries: Sequence[Box]) -> list[Box]:
+    """Pages repeat an entry for other screen sizes. A copy that the model dropped stays dropped."""
+    texts = [{block.text for block in draft.blocks[box.first : box.end]} for box in entries]
+    return [
+        box
+        for box, own, before in zip(entries, texts, [set(), *texts], strict=False)
+        if not own <= before or any(draft.kept[box.first : box.end])
+    ]
 
 
 def _facts(draft: Draft, entry: Box) -> list[int]:
@@ -110,7 +149,7 @@ def _keep_names(draft: Draft, entries: Sequence[Box]) -> None:
         text = next((place for place in own if draft.kept[place] and not _is_fact(blocks[place])), head.stop)
         lines = [place for place in own if place <= text or blocks[place].box.tag in HEADINGS]
         if lines:
-            name = max(lines, key=lambda place: _merit(blocks[place], place < text))
+            name = max(lines, key=lambda place: (_merit(blocks[place], place < text), draft.kept[place]))
             _put_first(draft, entry, name)
 
 

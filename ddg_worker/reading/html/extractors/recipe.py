@@ -46,7 +46,8 @@ def extract(draft: Draft) -> None:
         return
     found = found or _named_ingredients(draft)
     if found:
-        draft.kind = "recipe"
+        # Goods have ingredients too.
+        draft.kind = "recipe" if recipes else ""
         for run in found:
             has_heading = run.start > 0 and draft.blocks[run.start - 1].box.tag in HEADINGS
             draft.keep(run.start - has_heading, run.stop)

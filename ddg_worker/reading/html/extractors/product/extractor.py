@@ -24,6 +24,7 @@ _MOST = 0.75
 # Sizes.
 _FIRST_WINDOW = 5000
 _LEAST_NAME = 30
+_MAX_TAG = 45
 # In blocks: how much nearer a price must be if the markup does not call it one.
 _UNNAMED = 20
 
@@ -54,7 +55,8 @@ def extract(draft: Draft) -> None:
         return
     # A category's page has a stray price too, and may declare itself a product. Its cards are its content.
     is_category = len(cards) > _FEW_CARDS and draft.kinds["listing"] > odds - _DOUBT / 2
-    is_likely = is_declared or odds > max(_LIKELY, draft.kinds["article"] - _DOUBT)
+    is_tag = price is not None and draft.blocks[price].size <= _MAX_TAG
+    is_likely = is_declared or (is_tag and odds > max(_LIKELY, draft.kinds["article"] - _DOUBT))
     if (named and amount and price is not None) or (is_likely and not is_category):
         draft.kind = "product"
         showing.keep_specifications(draft, title or 0, in_cards)

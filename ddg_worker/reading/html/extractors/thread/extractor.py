@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice, starmap
+from itertools import islice, pairwise, starmap
 
 from ddg_worker.reading.html.content.draft import Draft, outwards
 from ddg_worker.reading.html.content.wording import date_in
@@ -12,13 +12,16 @@ from ddg_worker.reading.html.extractors.thread.showing import show, titles_of
 
 _COMMENTS = re.compile(r"[ck]omment|disqus|responses", re.IGNORECASE)
 _FORUM_PATH = re.compile(
-    r"[^/]/(?:[^?]{0,200}/)?(?:forums?|(?:show|view)?(?:threads?|topic)|discussions?|boards|questions|issues)[/.?]"
+    r"[^/]/(?:[^?]{0,200}/)?(?:forums?|(?:show|view)?(?:threads?|topic)|discussions?|boards"
+    r"|comments|questions|issues)[/.?]"
 )
+_OWN_CONTENT = ("NewsArticle", "BlogPosting", "Recipe", "Product")
 # Log odds.
 _SURE_FORUM, _POSSIBLE_FORUM = 0.0, -1.2
 # With more text than this above them, posts are about something else: the page's own content.
 _ARTICLE_SIZE = 400
 _OUTWEIGH = 4
+_WRAPPERS = 7
 _OPENING_LINES = 5
 _COUNT = re.compile(r".|\D{0,12}[ #]\d[\d,.]{0,9}|[\d,.]{1,9}k?(?: \w{1,20})?")
 
@@ -35,12 +38,13 @@ def extract(draft: Draft) -> None:
     odds = draft.kinds.get("forum", _SURE_FORUM)
     is_declared = bool(draft.page.declared.of_type("DiscussionForumPosting", "QAPage"))
     is_forum = is_declared or odds > _SURE_FORUM
-    may_be_forum = is_forum or odds > _POSSIBLE_FORUM or bool(_FORUM_PATH.search(draft.page.base_url))
+    has_path = _FORUM_PATH.search(draft.page.base_url) is not None
+    may_be_forum = is_forum or has_path or odds > _POSSIBLE_FORUM
     for found in structure.candidates(draft, may_be_forum):
         comments = _comments_among(found)
         # An article may be built like the comments under it.
         posts = comments if comments and not may_be_forum else found
-        if _follow_article(draft, posts, is_forum):
+        if _follow_article(draft, posts, is_forum or (has_path and not _is_declared_article(draft))):
             if comments:
                 _leave_out(draft, comments)
             return
@@ -61,8 +65,15 @@ def _comments_among(posts: Sequence[Post]) -> list[Post]:
     if len(inside) > 1:
         return inside
     return [
-        post for post in posts if any(_COMMENTS.search(box.names) for box in islice(outwards(post.body), 4))
+        post
+        for post in posts
+        if any(_COMMENTS.search(box.names) for box in islice(outwards(post.body), _WRAPPERS))
     ]
+
+
+def _is_declared_article(draft: Draft) -> bool:
+    declared = draft.page.declared
+    return bool(declared.of_type("Article", *_OWN_CONTENT)) or "article:published_time" in declared.meta
 
 
 def _follow_article(draft: Draft, posts: Sequence[Post], is_forum: bool) -> bool:
@@ -70,7 +81,7 @@ def _follow_article(draft: Draft, posts: Sequence[Post], is_forum: bool) -> bool
         return False
     first, end = posts[0].first, posts[-1].end
     above = draft.kept_size(min(draft.headline or 0, first), first)
-    if above and draft.page.declared.of_type("NewsArticle", "BlogPosting", "Recipe", "Product"):
+    if above and draft.page.declared.of_type(*_OWN_CONTENT):
         return True
     return above > _ARTICLE_SIZE and draft.kept_size(first, end) < _OUTWEIGH * above
 
@@ -89,6 +100,10 @@ def _are_teasers(draft: Draft, posts: Sequence[Post]) -> bool:
     """Teasers and releases have authors and dates too, but each also has a title of its own."""
     bodies = [(post.body.first, post.body.end) for post in posts]
     if sum(starmap(draft.prose, bodies)) * 2 < sum(starmap(draft.size, bodies)):
+        return True
+    # A list may quote someone in each entry, amid much else.
+    between = sum([draft.kept_size(one.body.end, two.body.first) for one, two in pairwise(posts)])
+    if not draft.is_whole and between > 2 * sum(starmap(draft.size, bodies)):
         return True
     return len({_title(draft, post) for post in posts} - {""}) > max(1, len(posts) / 2)
 
