@@ -32,6 +32,11 @@ def test_the_bytes_decide_whatever_the_type_or_address(fetch):
         assert "10^3" in page.content
 
 
+def test_a_page_that_is_served_as_a_spreadsheet_is_read_as_a_page(fetch):
+    table = "<table><tr><th>이름<th>Age<tr><td>Kim<td>31</table>".encode("euc-kr")
+    assert fetch(table, "application/vnd.ms-excel; charset=euc-kr").content.startswith("| 이름 | Age |")
+
+
 def test_outline_links_and_slide_numbers(fetch):
     assert "Method" in fetch(saved("report.doc"), view="outline").content
     assert "https://example.org/dose" in fetch(saved("report.doc"), view="links").content

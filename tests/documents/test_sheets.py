@@ -134,8 +134,9 @@ def test_a_second_table_gets_its_own_header_but_a_gap_does_not_make_one():
 
 
 def test_lines_above_the_header_are_not_the_header():
-    text = read(xlsx([["Source", "Census"], ["A", "B", "C", "D"], [1, 2, 3, 4]])).text
+    text = read(xlsx([["Source:", "Census"], ["A", "B", "C", "D"], [1, 2, 3, 4]])).text
     assert "| A | B | C | D |\n| ---" in text
+    assert lines(xlsx([["Who", "Sums"], ["A", "B", "C", "D"], [1, 2, 3, 4]]))[0] == "| Who | Sums |  |  |"
 
 
 def test_a_label_over_several_columns_joins_each_of_their_names():
@@ -153,8 +154,8 @@ def ods(rows):
 
 
 def test_repeats_are_expanded_only_where_they_hold_text():
-    row = '<table:table-row table:number-rows-repeated="{}"><table:table-cell table:number-columns-repeated="{}">{}'
-    row += "</table:table-cell></table:table-row>"
+    row = '<table:table-row table:number-rows-repeated="{}">'
+    row += '<table:table-cell table:number-columns-repeated="{}">{}</table:table-cell></table:table-row>'
     filled, empty = row.format(2, 2, "<text:p>x</text:p>"), row.format(10**9, 10**9, "")
     assert lines(ods(f"<table:table-row-group>{filled}</table:table-row-group>{empty}")) == ["| x | x |"] * 2
     with pytest.raises(TooLarge, match="cells"):

@@ -3,6 +3,7 @@
 from ddg_worker.reading.formats import binary, feed, gzipped, html, image, notebook, text
 from ddg_worker.reading.formats.format import HEAD_BYTES, Format
 from ddg_worker.reading.formats.office import file as office
+from ddg_worker.reading.formats.office import web_export
 from ddg_worker.reading.formats.pdf import file as pdf
 
 FORMATS = (
@@ -13,6 +14,7 @@ FORMATS = (
     pdf.FORMAT,
     image.FORMAT,
     binary.FORMAT,
+    web_export.FORMAT,
     feed.FORMAT,
     html.FORMAT,
     text.FORMAT,

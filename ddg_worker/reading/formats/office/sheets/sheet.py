@@ -7,6 +7,7 @@ from ddg_worker.reading.formats.office.draft import Draft
 from ddg_worker.reading.formats.office.grid import Grid, Merge, Row, is_figure
 
 MAX_COLUMNS = 16_384
+_MAX_PREAMBLE = 20
 
 
 class Sheet(Grid):
@@ -76,19 +77,26 @@ class Sheet(Grid):
         return table[index - 1] != table[index] - 1
 
     def _blocks(self) -> Iterator[list[int]]:
-        """The runs of rows between empty ones, and after a preamble."""
+        """The runs of rows between empty ones, with any preamble apart from its table."""
         block: list[int] = []
-        left, is_preamble = min(map(min, self.rows.values())), False
         for above, number in pairwise([-1, *sorted(self.rows)]):
-            row = self.rows[number]
-            # Lines such as "Source: census" may stand right above a table's header.
-            is_header = is_preamble and len(row) > 3 and not any(map(is_figure, row.values()))
-            if block and (is_header or (number != above + 1 and number - 1 not in self.hidden_rows)):
+            is_after_gap = number != above + 1 and number - 1 not in self.hidden_rows
+            if block and (is_after_gap or self._is_preamble(block, self.rows[number])):
                 yield block
                 block = []
-            is_preamble = (is_preamble or not block) and max(row) <= left + 1 and min(row) == left
             block.append(number)
         yield block
+
+    def _is_preamble(self, block: list[int], below: Row) -> bool:
+        """Whether these are lines such as "Source: | Census", right above a wider table's header."""
+        if len(block) > _MAX_PREAMBLE or len(below) < 4 or any(map(is_figure, below.values())):
+            return False
+        rows, left = [self.rows[number] for number in block], min(below)
+        if any(row.keys() - {left + 1} != {left} for row in rows):
+            return False
+        # One pair without a colon may be the upper row of the header.
+        labels = [row[left] for row in rows if len(row) == 2]
+        return len(labels) > 1 or any(label.endswith(":") for label in labels)
 
 
 def _opens_table(rows: list[Row]) -> bool:
