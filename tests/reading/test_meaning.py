@@ -32,6 +32,7 @@ def test_numbers_read_as_they_are_shown(markup, expected):
     ('<p><span class="text-sm line-through">old</span> new', "~~old~~ new"),
     ('<style>.was{text-decoration:line-through}</style><p class="was">old', "~~old~~"),
     ('<p><del class="strike">old</del> <span class="hover:line-through">new</span>', "~~old~~ new"),
+    ("<style>.broken_link{text-decoration:line-through}</style><a class=broken_link>it</a>", "it"),
     ('<div style="white-space:pre-line">a 1\n2 b\n\nc</div>', "a 1\n2 b\n\nc"),
     ('<div class="whitespace-pre-wrap">a <b>1\n2</b></div><p>3\n4', "a 1\n2\n\n3 4"),
     ("<style>.post { white-space: pre-wrap }</style><p class=post>1\n2", "1\n2"),

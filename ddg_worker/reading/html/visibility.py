@@ -61,7 +61,8 @@ class Visibility:
             if not is_conditional and ("line-through" in declarations or "white-space" in declarations)
             if (traits := of_style(declarations) & (STRUCK | LINED))
             for name in _lone_names(names)
-            if name[0] == "."
+            # WordPress strikes out a dead link, whose words still hold.
+            if name[0] == "." and name != ".broken_link"
         }
         self.classes = _HIDING_CLASSES | {name[1:] for name in selectors if name[0] == "."}
         self.ids = {name[1:] for name in selectors if name[0] == "#"}
