@@ -2,7 +2,7 @@
 
 import logging
 import socket
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any
 
 import anyio
@@ -44,7 +44,7 @@ def listen(settings: Settings) -> socket.socket:
         raise BadSetting(f"Cannot listen on {where}: {error}", "Choose another HOST or PORT.") from error
     # Inherited by each connection. Without it, a reply's body waits for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    if hasattr(socket, "TCP_USER_TIMEOUT"):
+    with suppress(AttributeError, OSError):  # Only Linux has it, and not every imitation of Linux.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_MS)
     return listener
 
