@@ -110,6 +110,12 @@ def test_connections_are_reused_and_a_stale_one_is_replaced(fetcher, origin):
     assert len({seen.client_port for seen in origin.seen[:3]}) == 1
 
 
+def test_a_reset_on_a_new_connection_is_not_tried_again(fetcher, origin):
+    origin.routes["/"] = in_turn(reset, HELLO)
+    with pytest.raises(NetworkError):
+        fetcher()(origin.url)
+
+
 def test_an_unknown_authority_or_a_wrong_name_is_a_certificate_error(fetcher, dns, secure_origin, authority):
     dns["other.test"] = ["127.0.0.1"]
     with pytest.raises(CertificateError, match="DDG_CA_CERTS"):

@@ -70,13 +70,16 @@ def test_a_sound_connection_is_kept_and_asked_once(ask, site):
 @pytest.mark.parametrize("size", [5, 12_000, 100_000])
 @pytest.mark.parametrize("stray", [framed(b"stray"), b"HTTP/1.1 2"], ids=["whole", "begun"])
 @pytest.mark.parametrize("chunked", [False, True])
-def test_bytes_that_trail_the_body_are_nobodys(ask, site, size, stray, chunked):
+def test_bytes_that_trail_the_body_are_nobodys(ask, backend, site, size, stray, chunked):
     body = b"x" * size
     head = b"Transfer-Encoding: chunked" if chunked else b"Content-Length: %d" % size
     sent = b"%x\r\n%s\r\n0\r\n\r\n" % (size, body) if chunked else body
     site.routes["/"] = raw(b"HTTP/1.1 200 OK\r\n%s\r\n\r\n" % head, sent + stray)
     assert ask(site.url).body == body
     assert ask(f"{site.url}/next").body == b"next"
+    # libcurl itself discards what it has read past a last chunk.
+    if size == 5 and not (chunked and backend == "curl"):
+        assert site.seen[0].client_port != site.seen[-1].client_port
 
 
 @pytest.mark.parametrize(
