@@ -1,6 +1,6 @@
 """Fits the weights that rank passages, and reports how they do on documents that they were not fitted to.
 
-python -m training.passages [--share /usr/share] [--folds 4]
+python -m training.passages [--share /usr/share] [--no-validation]
 """
 
 import argparse
@@ -8,7 +8,7 @@ import json
 import random
 import re
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
@@ -17,20 +17,36 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from ddg_worker.reading.passages import Index
-from ddg_worker.reading.passages.choice import choose
+from ddg_worker.reading.passages import Index, PageIndex, answer_across
 from ddg_worker.reading.passages.features import Features
-from ddg_worker.reading.passages.ranking import WEIGHTS_FILE, Candidate, Network, candidates
-from training.question_sets import Question, Subject, is_hit, letters, subjects
+from ddg_worker.reading.passages.ranking import WEIGHTS_FILE, Network, shortlists
+from ddg_worker.reading.passages.relevance import Relevance
+from training import weak_matches
+from training.question_sets import ASKED_SETS, Question, Subject, is_hit, letters, subjects
 
 SEED = 0
-BUDGET = 2000
-HIDDEN = 6
-DECAY = 0.01
-ITERATIONS = 150
+HIDDEN = 8
+DECAY = 0.025
+ITERATIONS = 80
+# The shortlists that are fitted to are those for this length.
+BUDGET = 4000
+SCORED_BUDGETS = (1000, 2000, 8000)
 # Each set's share of the loss, however many questions it has.
-SHARES = {"manuals-dev": 0.4, "names": 0.05, "korean-dev": 0.02, "covidqa": 0.2, "squad": 0.25, "drcd": 0.08}
-MAX_QUESTIONS_PER_DOCUMENT = 100
+SHARES = {
+    "faq": 0.2,
+    "conala": 0.16,
+    "qasper": 0.06,
+    "nq": 0.04,
+    "manuals-dev": 0.19,
+    "names": 0.03,
+    "korean-dev": 0.01,
+    "covidqa": 0.17,
+    "squad": 0.1,
+    "drcd": 0.04,
+}
+MAX_QUESTIONS_PER_DOCUMENT = 60
+# These are easy, and have thousands.
+MAX_QUESTIONS = {"squad": 25, "drcd": 15}
 NAME = re.compile(r"--\w[-\w]+|[A-Za-z]\w*(?:[._]\w+)+|[A-Z][a-z]+[A-Z]\w+")
 PHRASINGS = ("{}", "{}", "What does {} do?", "how to use {}")
 
@@ -40,24 +56,31 @@ class Example(NamedTuple):
     document_number: int
     index: Index
     question: Question
-    candidates: list[Candidate]
+    # A row for each unit of its shortlist.
     features: np.ndarray
     is_answer: np.ndarray
 
 
-def examples(name: str, share: Path) -> Iterator[Example]:
-    for number, subject in enumerate(look_ups(share) if name == "names" else subjects(name, share)):
+def sampled(name: str, share: Path) -> list[Subject]:
+    most = MAX_QUESTIONS.get(name, MAX_QUESTIONS_PER_DOCUMENT)
+    return [
+        each._replace(questions=each.questions[:: -(-len(each.questions) // most)])
+        for each in (look_ups(share) if name == "names" else subjects(name, share))
+    ]
+
+
+def examples(name: str, documents: Sequence[Subject]) -> Iterator[Example]:
+    for number, subject in enumerate(documents):
         index = Index(subject.document)
         pieces = [letters(index.units.text_of(unit)) for unit in range(len(index.units))]
         text, ends = "".join(pieces), list(accumulate(map(len, pieces)))
-        step = -(-len(subject.questions) // MAX_QUESTIONS_PER_DOCUMENT)
-        for question in subject.questions[::step]:
+        for question in subject.questions:
             places = (place for proof in question.proofs for place in re.finditer(re.escape(proof), text))
             answers = {bisect_right(ends, sum(place.span()) // 2) for place in places}
-            found = candidates([index], question.text, BUDGET)
+            found = shortlists([index], question.text, BUDGET)[0].candidates
             features = np.array([each.features for each in found], np.float32)
             is_answer = np.array([each.unit in answers for each in found])
-            yield Example(name, number, index, question, found, features, is_answer)
+            yield Example(name, number, index, question, features, is_answer)
 
 
 def look_ups(share: Path) -> Iterator[Subject]:
@@ -74,12 +97,12 @@ def look_ups(share: Path) -> Iterator[Subject]:
             yield subject._replace(questions=generator.sample(questions, min(len(questions), 5)))
 
 
-def fit(training: Sequence[Example]) -> Network:
+def fit_ranking(training: Sequence[Example]) -> list[list]:
     """Maximise the chance that a softmax over each question's candidates gives to its answers."""
     usable = [each for each in training if each.is_answer.any()]
     counts = Counter(each.set_name for each in usable)
     importance = np.array([SHARES[each.set_name] / counts[each.set_name] for each in usable])
-    sizes = np.array([len(each.candidates) for each in usable])
+    sizes = np.array([len(each.features) for each in usable])
     starts = np.cumsum(sizes) - sizes
     is_answer = np.concatenate([each.is_answer for each in usable])
     raw = np.concatenate([each.features for each in usable])
@@ -112,34 +135,50 @@ def fit(training: Sequence[Example]) -> Network:
     )
     rows = (first[:-1] / scale[:, None]).T
     biases = first[-1] - rows @ mean
-    return Network(*(np.round(each, 3).tolist() for each in (rows[0], rows[1:], biases[1:], second)))
+    return [np.round(each, 3).tolist() for each in (rows[0], rows[1:], biases[1:], second)]
 
 
-def is_answered(network: Network, example: Example) -> bool:
-    chosen = choose([example.index.units], example.candidates, network.chances(example.candidates), BUDGET)
-    return is_hit(example.question, "\n\n".join(chosen[0]))
+def is_answered(network: Network, example: Example, budget: int) -> bool:
+    [found] = answer_across([PageIndex(example.index)], example.question.text, budget, network=network)
+    return is_hit(example.question, "\n\n".join(found.passages))
 
 
-def cross_validate(everything: Sequence[Example], folds: int) -> None:
-    hits: Counter[str] = Counter()
+def cross_validate(everything: Sequence[Example], pairs: Sequence[weak_matches.Pair], folds: int) -> None:
+    hits, doubted = defaultdict(list), defaultdict(list)
     for fold in range(folds):
-        network = fit([each for each in everything if each.document_number % folds != fold])
-        held = (each for each in everything if each.document_number % folds == fold)
-        hits.update(each.set_name for each in held if is_answered(network, each))
-    for name, count in Counter(each.set_name for each in everything).items():
-        print(f"{name}: {hits[name] / count:.1%} of {count}, in {folds} folds split by document")
+        network = Network(
+            *fit_ranking([each for each in everything if each.document_number % folds != fold]),
+            *weak_matches.fit([each for each in pairs if each.document_number % folds != fold]),
+        )
+        for each in everything:
+            if each.document_number % folds == fold:
+                is_asked = each.set_name in ASKED_SETS
+                for budget in SCORED_BUDGETS if is_asked else (2000,):
+                    is_right = is_answered(network, each, budget)
+                    for name in (each.set_name, *["asked"] * is_asked):
+                        hits[f"{name}, answered in {budget}"].append(is_right)
+        for pair in pairs:
+            if pair.document_number % folds == fold:
+                name = f"{pair.group}, {'real' if pair.is_real else 'unrelated'}, refused or weak"
+                doubted[name].append(not pair.relevance or network.is_weak(pair.relevance))
+    print(f"In {folds} folds, split by document:")
+    for name, outcomes in (*sorted(hits.items()), *sorted(doubted.items())):
+        print(f"{name}: {np.mean(outcomes):.1%} of {len(outcomes)}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--share", type=Path, default=Path("/usr/share"), help="where the manuals are")
-    parser.add_argument("--folds", type=int, default=4, help="0 skips the validation")
+    parser.add_argument("--no-validation", action="store_true", help="only fit the weights")
     arguments = parser.parse_args()
-    everything = [each for name in SHARES for each in examples(name, arguments.share)]
-    if arguments.folds:
-        cross_validate(everything, arguments.folds)
-    weights = {"features": Features._fields, **fit(everything)._asdict()}
+    sets = {name: sampled(name, arguments.share) for name in SHARES}
+    everything = [each for name, documents in sets.items() for each in examples(name, documents)]
+    pairs = list(weak_matches.pairs(sets))
+    network = Network(*fit_ranking(everything), *weak_matches.fit(pairs))
+    weights = {"features": Features._fields, "measures": Relevance._fields, **network._asdict()}
     WEIGHTS_FILE.write_text(json.dumps(weights, separators=(",", ":")) + "\n")
+    if not arguments.no_validation:
+        cross_validate(everything, pairs, weak_matches.FOLDS)
 
 
 if __name__ == "__main__":

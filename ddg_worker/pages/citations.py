@@ -24,7 +24,7 @@ _PATIENCE = 8.0
 _CHOOSING_TIME = 0.3
 _REASON_LENGTH = 160
 # Of a page's notes, those that say how far its text can be trusted. The rest are about reading on.
-_BEARS_ON_TRUST = re.compile(r"\bOCR\b|\babstract\b|\bpaywall", re.IGNORECASE)
+_BEARS_ON_TRUST = re.compile(r"\bOCR\b|\b(?:abstract|citation) only\b|\bpaywall", re.IGNORECASE)
 _OPERATOR = re.compile(r"(?<!\S)\(?-?(site|filetype|inurl):\S+")
 
 

@@ -45,9 +45,7 @@ async def _index(page: OpenPage, document: Document, key: Hashable, make: Callab
     """It is kept without the text, which may be too large for the cache when the index is not."""
     # A file that is read again may give other text, if time cut its reading short.
     key = (Index, key, hash(document.text))
-    kept = await page.store.derived(
-        page.version, key, lambda: page.compute(document, lambda check: make(check).over(""))
-    )
+    kept = await page.kept(key, lambda: page.compute(document, lambda check: make(check).over("")))
     return kept.over(document.text)
 
 

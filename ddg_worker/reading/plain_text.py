@@ -30,9 +30,10 @@ _MARKS = re.compile(
 _MARKER_NOUN = re.compile(r"\[([A-Za-z]{1,12}) ")
 _OFFSET = re.compile(r"@(?=\d)")
 _SAMPLE = 50_000
-# Text with more blocks than this is read in longer runs, which bounds the memory that it takes.
+# Text with more blocks than this is read in longer runs, which bounds the memory and time that it takes.
 _FREE_BLOCKS = 30_000
 _CHARACTERS_PER_BLOCK = 100
+_LINES_PER_BLOCK = 8
 _MAX_RUN_LINES = 200
 # A longer line was not wrapped, so it is a whole paragraph.
 _MAX_WRAPPED = 300
@@ -64,6 +65,10 @@ def is_prose(text: str) -> bool:
 def _is_source(text: str) -> bool:
     sample = _FENCED.sub("", text[:_SAMPLE])
     return len(_SOURCE_LINE.findall(sample)) > 0.12 * len(_LINE.findall(sample))
+
+
+def _allowance(position: int) -> int:
+    return _FREE_BLOCKS + position // _CHARACTERS_PER_BLOCK
 
 
 def _visible_end(text: str, start: int, end: int) -> int:
@@ -105,32 +110,33 @@ class _Scanner:
 
     def spans(self) -> Iterator[Span]:
         position = count = 0
-        while run := self._run(position):
+        while run := self._run(
+            position, 1 if (is_hurried := count > _allowance(position)) else _MAX_RUN_LINES
+        ):
             self._check()
-            following = self._line(run[-1].end)
-            if count > _FREE_BLOCKS + position // _CHARACTERS_PER_BLOCK:
-                last = self._line(run[-1].end + 20 * _CHARACTERS_PER_BLOCK) or run[-1]
+            if is_hurried:
+                last = self._line(run[0].end + 20 * _CHARACTERS_PER_BLOCK) or run[0]
                 found = [Span(run[0].start, last.end, "paragraph")]
             elif fence := _FENCE.match(run[0].text):
                 found = [self._fenced(run[0], fence[1] or fence[2])]
             elif self._is_source:
                 found = list(self._source(run))
             else:
-                found = list(self._prose(run, following))
+                found = list(self._prose(run, self._line(run[-1].end)))
             yield from found
-            count += len(found)
+            count += len(found) + len(run) // _LINES_PER_BLOCK
             position = found[-1].end
 
     def _line(self, position: int) -> _Line | None:
         match = _LINE.search(self._text, position)
         return _Line(match) if match else None
 
-    def _run(self, position: int) -> list[_Line]:
+    def _run(self, position: int, most: int) -> list[_Line]:
         """The next lines, up to a blank one or a fence."""
         run: list[_Line] = []
         for match in _LINE.finditer(self._text, position):
             is_fence = self._text.startswith("```", match.start(2))
-            if run and (match.start() > position + 1 or len(run) == _MAX_RUN_LINES or is_fence):
+            if run and (match.start() > position + 1 or len(run) == most or is_fence):
                 break
             run.append(_Line(match))
             position = match.end()

@@ -52,3 +52,16 @@ def test_a_mirror_gives_nothing_even_beside_the_match():
 def test_pages_that_disagree_on_a_number_are_both_quoted():
     first, second = answer_across([page(FACT), page(FACT.replace("390", "320"))], QUERY, 4000)
     assert "390" in str(first) and "320" in str(second)
+
+
+def test_pages_that_are_compared_may_repeat_each_other():
+    pages = answer_across([page(FACT), page(), page(FACT)], QUERY, 4000, comparing=True)
+    assert [FACT in str(each) for each in pages] == [True, False, True]
+
+
+def test_each_page_that_is_compared_gives_its_best_before_any_gives_more():
+    rich = page(*(f"Falcon number {number} can dive fast." for number in range(30)))
+    poor = page("Of all the birds that live in these hills, none is known to dive so fast as that falcon.")
+    assert not answer_across([rich, poor], QUERY, 200)[1]
+    first, second = answer_across([rich, poor], QUERY, 200, comparing=True)
+    assert "Falcon number" in first[0] and "these hills" in second[0]

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from ddg_worker.reading.document import Document, Span
 from ddg_worker.reading.headings import outline
 from ddg_worker.reading.passages import Index, PageIndex, answer, answer_across
+from ddg_worker.reading.passages.outside import outside_of
 from ddg_worker.reading.plain_text import spans_of
 from tests.passages.pages import passages, text_page
 
@@ -56,6 +57,20 @@ def test_pages_share_one_budget(pages, query, max_length):
     found = answer_across([PageIndex(Index(page)) for page in pages], query, max_length)
     assert len(found) == len(pages)
     assert len("\n\n".join(passage for page in found for passage in page.passages)) <= max_length
+
+
+@quick
+@given(st.lists(st.tuples(documents, marked_documents()), max_size=3), queries, lengths, st.booleans())
+def test_what_is_outside_shares_the_budget_and_has_the_full_pages_offsets(
+    views, query, max_length, comparing
+):
+    pages = [PageIndex(Index(main), Index(outside_of(main, full, lambda: None))) for main, full in views]
+    found = answer_across(pages, query, max_length, comparing=comparing)
+    assert len("\n\n".join(passage for page in found for passage in page.passages)) <= max_length
+    for (_, full), page in zip(views, found, strict=True):
+        for offset, place, text in passages("\n\n".join(page.outside)):
+            assert place.startswith("view=full")
+            assert full.text.startswith(text.replace("\\", "").partition("\n…\n")[0], offset)
 
 
 @quick

@@ -55,6 +55,14 @@ def test_the_main_content_is_preferred(fetch):
     assert not page.offsets_need
 
 
+def test_teasers_that_only_repeat_the_query_take_little_room(fetch):
+    teasers = "".join(f"<p>Mill wheel number {number} is on sale.</p>" for number in range(30))
+    body = with_sidebar([*pages.prose(40), FACT, *pages.prose(2)], teasers)
+    content = fetch(body, query="mill wheel", max_length=2000).content
+    assert FACT in content
+    assert 0 < content.count("on sale") <= 3
+
+
 def test_a_doubtful_answer_is_marked_and_a_good_one_is_not(fetch):
     body = pages.article(*pages.prose(40), FACT)
     good, weak = (
@@ -107,3 +115,29 @@ def test_read_top_searches_the_whole_page_and_marks_a_weak_match(make_worker, or
     )
     assert HOURS in good and " view=full" in good and "Weak match" not in good
     assert IN_PASSING in weak and "Weak match" in weak
+
+
+def test_read_top_says_that_a_paywall_cut_a_page_short(make_worker, origin):
+    wall = '<div class="paywall"><p>Subscribe to continue reading this article.</p></div>'
+    origin.routes |= {
+        "/duckduckgo/*": reply(pages.duckduckgo([f"{origin.url}/page"])),
+        "/page": reply(pages.article(*pages.prose(2), FACT, wall)),
+    }
+    assert "A paywall" in search_reply(make_worker().search("mill wheel", read_top=1), "text")
+
+
+def test_pages_that_are_compared_share_the_budget_and_one_with_no_match_gets_a_note(make_worker, origin):
+    facts = [f"Mill wheel number {number} weighs {number} tonnes." for number in range(30)]
+    bodies = [[FACT, *facts], ["<h2>Rivers</h2>"], [FACT]]
+    for number, body in enumerate(bodies):
+        origin.routes[f"/{number}"] = reply(pages.article(*pages.prose(20), *body, *pages.prose(2)))
+    first = make_worker().fetch(
+        f"{origin.url}/0",
+        more_urls=[f"{origin.url}/1", f"{origin.url}/2"],
+        query="tonnes weighed",
+        max_length=400,
+    )
+    unrelated, last = first.more
+    assert "tonnes" in first.content and FACT in last.content
+    assert (unrelated.content, unrelated.notes) == ("", ("No passage matches the query",))
+    assert len(first.content + last.content) <= 400

@@ -75,4 +75,4 @@ async def _show_passages(indexed: IndexedPage, answer: Answer, query: str) -> Sh
     return Shown(reply, [int(label[1]) for label in labels], options)
 
 
-VIEW = View(lambda arguments: bool(arguments.query), show)
+VIEW = View(lambda arguments: bool(arguments.query), show, show_across=show_across)

@@ -11,14 +11,18 @@ from ddg_worker.reading.passages.ranking import Candidate
 from ddg_worker.reading.passages.repeats import Repeats
 from ddg_worker.reading.passages.units import Role, Units
 
-# Units this much less likely than the best are padding, however much room is left.
-_LEAST_CHANCE = 0.0002
+# Units this much less likely than the best are padding, though room is left. A larger budget asks for more.
+_LEAST_CHANCE = 0.004
+_USUAL_LENGTH = 8000
 # A paragraph that opens with the option or the name that it describes.
 _OPTION = re.compile(r" *(?:[-*] )?(?:`|--?[A-Za-z])")
 _LEAST_ROOM = 20
 # The shares of a sentence's chance that its neighbours get as well.
 _RUNS_ON = 0.08
 _ANNOUNCED = 0.3
+_NEAR = 4
+# When choosing widely, what is left of a unit's chance each time that one near it is quoted.
+_BESIDE_QUOTED = 0.7
 
 
 # A page's number, and a unit's.
@@ -31,12 +35,15 @@ def choose(
     leaders: Sequence[Candidate],
     repeats: Repeats,
     max_length: int,
+    *,
+    widely: bool,
 ) -> list[list[str]]:
     """Each page's passages. All of them, joined by `SEPARATOR`, fit in `max_length`.
 
     The `leaders` are quoted first, whatever they cost, and the first of them in part if need be.
+    Choosing `widely` favours another place over one more sentence from the same.
     """
-    choice = _Choice(excerpts, chances, repeats, max_length)
+    choice = _Choice(excerpts, chances, repeats, max_length, widely)
     best = leaders[0]
     if choice.lead(best.page, best.unit, len(leaders)):
         for done, leader in enumerate(leaders[1:], 1):
@@ -51,16 +58,23 @@ def choose(
 
 class _Choice:
     def __init__(
-        self, excerpts: Sequence[Excerpt], chances: dict[Place, float], repeats: Repeats, max_length: int
+        self,
+        excerpts: Sequence[Excerpt],
+        chances: dict[Place, float],
+        repeats: Repeats,
+        max_length: int,
+        widely: bool,
     ) -> None:
         self._excerpts = excerpts
         self._pages = [excerpt.units for excerpt in excerpts]
+        self._least_chance = _LEAST_CHANCE * min(_USUAL_LENGTH / max_length, 1)
         self._chances = _spread(self._pages, chances)
         self._max_length = max_length
         # Every passage is charged for a separator, which the first does not need.
         self._room = max_length + len(SEPARATOR)
         self._taken: list[tuple[int, list[int]]] = []
         self._quoted = repeats
+        self._is_wide = widely
 
     def lead(self, page: int, unit: int, waiting: int) -> bool:
         """Quote a unit: within its share of the room if that can be, and without its context if need be."""
@@ -70,7 +84,7 @@ class _Choice:
         return any(self._take(page, bundle, self._room) for bundle in (bundles[-1], [unit]))
 
     def fill(self) -> None:
-        likely = {place for place, chance in self._chances.items() if chance >= _LEAST_CHANCE}
+        likely = {place for place, chance in self._chances.items() if chance >= self._least_chance}
         queue = [(-self._offer(*place)[0], *place) for place in likely]
         heapq.heapify(queue)
         while queue and self._room > _LEAST_ROOM:
@@ -83,7 +97,7 @@ class _Choice:
                 continue
             self._take(page, bundle, self._room)
             # Its neighbours no longer need a label or a signature of their own.
-            for other in range(unit - 4, unit + 5):
+            for other in range(unit - _NEAR, unit + _NEAR + 1):
                 if (page, other) in likely:
                     heapq.heappush(queue, (-self._offer(page, other)[0], page, other))
 
@@ -119,7 +133,15 @@ class _Choice:
         self._taken.append((page, bundle))
         for unit in bundle:
             self._quoted.add(page, unit)
+        if self._is_wide and bundle:
+            self._discount_around(page, bundle[-1])
         return True
+
+    def _discount_around(self, page: int, unit: int) -> None:
+        entries = self._pages[page].entries
+        for other in range(unit - _NEAR, unit + _NEAR + 1):
+            if (page, other) in self._chances and entries[other] == entries[unit]:
+                self._chances[page, other] *= _BESIDE_QUOTED
 
     def _bundles(self, page: int, unit: int) -> list[list[int]]:
         """The ways to quote a unit with the context that it needs, the fullest first."""
@@ -164,7 +186,7 @@ def _spread(pages: Sequence[Units], chances: dict[Place, float]) -> dict[Place, 
     spread = defaultdict(float, chances)
     for (page, unit), chance in chances.items():
         units = pages[page]
-        if units.roles[unit] not in (Role.PROSE, Role.ITEM) or chance < _LEAST_CHANCE:
+        if units.roles[unit] not in (Role.PROSE, Role.ITEM):
             continue
         block = units.block_of(unit)
         for other in (unit - 1, unit + 1):

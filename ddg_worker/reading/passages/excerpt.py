@@ -56,7 +56,7 @@ class Excerpt:
         for unit in self._chosen:
             joint = self._continuation(before, unit)
             if joint is None:
-                labels.append(self._label(unit, self.units.starts[unit], is_first=before is None))
+                labels.append(self._label(unit, self.units.starts[unit], before))
                 bodies.append([])
             bodies[-1] += joint or "", self.units.text_of(unit)
             before = unit
@@ -86,7 +86,7 @@ class Excerpt:
     def _joint(self, before: int | None, unit: int) -> str:
         joint = self._continuation(before, unit)
         if joint is None:
-            return f"{SEPARATOR}{self._label(unit, self.units.starts[unit], is_first=before is None)}\n"
+            return f"{SEPARATOR}{self._label(unit, self.units.starts[unit], before)}\n"
         return joint
 
     def _continuation(self, before: int | None, unit: int) -> str | None:
@@ -114,12 +114,15 @@ class Excerpt:
             return _ELLIPSIS if is_whole or units.roles[unit] == Role.FENCE or gap < _MAX_ELISION else None
         return _ELLIPSIS if units.is_definition(entry) and gap < _MAX_ELISION else None
 
-    def _label(self, unit: int, offset: int, *, is_first: bool = True) -> str:
+    def _label(self, unit: int, offset: int, before: int | None = None) -> str:
         if page := self.units.page_name(unit):
             return self._labelled(offset, page)
         names = self._path(self._parent(unit))
-        if not is_first:
-            names = names[self.units.has_title and len(names) > 1 :][-2:]
+        is_first = before is None
+        if before is not None:
+            # Outer names that the passage before has too go without saying.
+            shares_outer = names[:-1] == self._path(self._parent(before))[: len(names) - 1]
+            names = names[self.units.has_title and len(names) > 1 :][-1 if shares_outer else -2 :]
         while len(path := " > ".join(names)) > (_MAX_FIRST_PATH if is_first else _MAX_PATH):
             names = names[1:]
         return self._labelled(offset, path)

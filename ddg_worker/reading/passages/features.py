@@ -3,9 +3,12 @@
 import math
 import re
 from collections import Counter
+from functools import reduce
 from itertools import pairwise
+from operator import or_
 from typing import NamedTuple
 
+from ddg_worker.reading.passages.answer_kinds import AnswerKind
 from ddg_worker.reading.passages.matching import Variant
 from ddg_worker.reading.passages.page_matches import PageMatches
 from ddg_worker.reading.passages.question import Form
@@ -22,16 +25,20 @@ class Features(NamedTuple):
     # With the name of its entry, and with all the names that it stands under.
     own_named: float
     own_placed: float
-    # As a plain count of terms, and as the weightiest alone.
-    own_count: float
+    # Counting every synonym that is there, each word by how rare it is in English, and the weightiest alone.
+    own_related: float
+    own_uncommon: float
     rarest: float
+    # In the words that the page has here for the first time.
+    introduced: float
     previous: float
-    following: float
     with_previous: float
     with_following: float
     with_three_previous: float
     window: float
-    block: float
+    # Within five units, and summed over the ten that follow, since an explanation opens with its answer.
+    around: float
+    after: float
     block_placed: float
     entry_score: float
     entry_placed: float
@@ -43,10 +50,11 @@ class Features(NamedTuple):
     # The name with the sentence after it, which is the entry's lead.
     summary: float
     # A lead speaks for its whole entry. These are 0 for any other unit.
-    lead_score: float
     lead_peak: float
-    lead_precision: float
     lead_literal: float
+    # These two reach the two units after the lead as well. The second is how often the page calls the name.
+    early_placed: float
+    early_calls: float
     # In terms that stand side by side as they were asked, close together, or at the very start.
     phrase: float
     closeness: float
@@ -57,6 +65,7 @@ class Features(NamedTuple):
     depth_in_entry: float
     position: float
     is_lead: bool
+    leads_definition: bool
     opens_block: bool
     in_definition: bool
     is_heading: bool
@@ -66,6 +75,8 @@ class Features(NamedTuple):
     is_pointer: bool
     is_aside: bool
     is_wanted_kind: bool
+    listing: float
+    naming: float
 
 
 class _EntryMeasures(NamedTuple):
@@ -74,6 +85,7 @@ class _EntryMeasures(NamedTuple):
     precision: float = 0
     summary: float = 0
     peak: float = 0
+    calls: float = 0
 
 
 # A line of a table of contents, an index or a list of links.
@@ -81,30 +93,12 @@ _POINTER = re.compile(r"\]\(\w+:|\. ?\. ?\.\s*\d+$|^\W*See (?:also )?\S")
 _ASIDE = re.compile(
     r"^\W*(?:(?:New|Changed|Added) in|Availability|Examples?\b|For example)|[Dd]eprecated|[Oo]bsolete"
 )
-_ASKS_FOR_CODE = re.compile(r"\b(?:example|snippet|sample code|syntax|synopsis)|예제|示例", re.IGNORECASE)
 _DEEP = 20
-# What a kind of question is answered with.
-_KINDS = [
-    (re.compile(asked, re.IGNORECASE), re.compile(given))
-    for asked, given in (
-        (
-            r"^(?:(?:wh|how [lm]).*)?\bdefaults?\b|by default|defaults?(?: value)?\W*$|기본",
-            r"[Dd]efault|기본",
-        ),
-        (
-            r"\bwhen (?:was|did|were)\b|\b(?:year|date|century|decade)\b|언제|[何哪]一?[年時]",
-            r"\d{4}|\d+(?:th|年|년)",
-        ),
-        (r"percent|proportion|\brate\b", r"\d ?%|percent"),
-        (
-            r"\bhow (?:many|much|long|large|big|old|far)\b|\b(?:maximum|minimum)\b|몇|얼마|多少|[幾几]",
-            r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|hundred|thousand|million)\b",
-        ),
-        (r"\b(?:exception|error|raised?)\b", r"Error|[Rr]aise|[Ee]xception"),
-        (r"\bwhy\b|왜", r"because|due to|\bsince\b|reason|in order to|때문"),
-        (r"^what (?:is|are) (?:an? |the )?\S+(?: \S+)?$", r"\b(?:is|are) (?:an?|the)\b"),
-    )
-]
+_EARLY = 3
+_AROUND = 5
+_AFTER = 10
+# How far from a definition its calls are counted, in characters.
+_CALLS_WITHIN = 100_000
 
 
 class FeatureReader:
@@ -112,8 +106,7 @@ class FeatureReader:
         self._on_page = on_page
         self._units = on_page.units
         self._matches = matches = on_page.matches
-        self._wanted = [given for asked, given in _KINDS if asked.search(query)]
-        self._wants_code = _ASKS_FOR_CODE.search(query) is not None
+        self._wanted = AnswerKind(query)
         self._literals = sum(
             1 << bit
             for bit, each in enumerate(matches.variants)
@@ -131,7 +124,8 @@ class FeatureReader:
         block_spread = 1 + (units.ends[in_block[-1]] - units.starts[in_block[0]]) / 4000
         measures = self._entry(entry)
         depth = unit - units.entry_bodies[entry] if self._units.is_part(entry) else _DEEP
-        is_lead = depth == 0
+        is_lead, is_early = depth == 0, 0 <= depth < _EARLY
+        later = on_page.run(unit, _AFTER)
         best = list(matches.best(own))
         phrase, closeness, opening = self._word_order(text, best)
         return Features(
@@ -140,15 +134,17 @@ class FeatureReader:
             own_exact=share(own & matches.exact),
             own_named=share(own | name),
             own_placed=share(own | path),
-            own_count=len(best) / len(matches.terms),
+            own_related=math.log1p(matches.weight_of_all(own) / matches.total),
+            own_uncommon=sum(each.weight * matches.uncommonness[each.term] for each in best) / matches.total,
             rarest=max((each.weight for each in best), default=0) / matches.total,
+            introduced=share(on_page.introduced.get(unit, 0)),
             previous=share(previous),
-            following=share(following),
             with_previous=share(own | previous | name),
             with_following=share(own | following | name),
             with_three_previous=share(own | earlier | on_page.beside(unit, -3)),
             window=share(own | earlier | following | path),
-            block=share(block) / block_spread,
+            around=share(reduce(or_, on_page.run(unit, -_AROUND) + later[:_AROUND], own | name)),
+            after=sum(share(mask) / distance for distance, mask in enumerate(later, 2) if mask),
             block_placed=share(block | path) / block_spread,
             entry_score=measures.score,
             entry_placed=measures.placed,
@@ -157,10 +153,10 @@ class FeatureReader:
             name_precision=measures.precision,
             path=share(path),
             summary=measures.summary,
-            lead_score=is_lead * measures.score,
             lead_peak=is_lead * measures.peak,
-            lead_precision=is_lead * measures.precision,
             lead_literal=is_lead * share(name & self._literals),
+            early_placed=is_early * measures.placed,
+            early_calls=is_early * measures.calls,
             phrase=phrase,
             closeness=closeness,
             opening=opening,
@@ -169,16 +165,18 @@ class FeatureReader:
             depth_in_entry=math.log1p(min(max(depth, 0), _DEEP)) / 3,
             position=unit / len(units),
             is_lead=is_lead,
+            leads_definition=is_lead and units.is_definition(entry),
             opens_block=unit == in_block[0],
             in_definition=units.is_definition(entry),
             is_heading=role == Role.HEADING,
             is_term=role == Role.TERM,
-            is_code=role == Role.CODE and not self._wants_code,
+            is_code=role == Role.CODE and not self._wanted.is_code,
             is_row=role in (Role.ROW, Role.HEADER),
             is_pointer=_POINTER.search(text) is not None or ("\t" in text and self._is_at_page_edge(unit)),
-            is_aside=not self._wants_code and _ASIDE.search(text) is not None,
-            is_wanted_kind=any(given.search(text) for given in self._wanted)
-            or (role == Role.CODE and self._wants_code),
+            is_aside=not self._wanted.is_code and _ASIDE.search(text) is not None,
+            is_wanted_kind=self._wanted.fits(text) or (role == Role.CODE and self._wanted.is_code),
+            listing=self._wanted.listing(text),
+            naming=self._wanted.naming(text),
         )
 
     def _is_at_page_edge(self, unit: int) -> bool:
@@ -220,7 +218,15 @@ class FeatureReader:
             )
             precision = min(asked / (sum(map(len, words(name))) or len(name) or 1), 1)
         summary = matches.share(on_page.names[entry] | on_page.beside(body - 1, 1))
-        return _EntryMeasures(2 * score / matches.total, placed, precision, summary, peak)
+        return _EntryMeasures(2 * score / matches.total, placed, precision, summary, peak, self._calls(entry))
+
+    def _calls(self, entry: int) -> float:
+        units, first = self._units, self._units.entry_firsts[entry]
+        name = words(units.text_of(first).partition("(")[0])[-1:] if units.is_definition(entry) else None
+        if not name:
+            return 0
+        start = max(units.starts[first] - _CALLS_WITHIN, 0)
+        return math.log1p(units.text.count(f"{name[0]}(", start, start + 2 * _CALLS_WITHIN)) / 3
 
     def _word_order(self, text: str, variants: list[Variant]) -> tuple[float, float, float]:
         text = text.lower()

@@ -4,6 +4,7 @@ import copy
 import re
 from bisect import bisect_right
 from collections.abc import Callable
+from itertools import islice
 
 from ddg_worker.reading.document import Document
 from ddg_worker.reading.passages.units import Units
@@ -14,6 +15,9 @@ _LINK_TARGET = re.compile(r"\]\(\w+:[^\s)\]]*\)")
 # What occurs more often than this tells little, so the search gives up on the rest.
 _MAX_OCCURRENCES = 1500
 _CHARACTERS_PER_OCCURRENCE = 1000
+# In a longer text, which is mostly data, searching for a number costs far less than indexing them all.
+_MAX_WITH_NUMBERS = 500_000
+_MAX_NUMBERS = 100_000
 
 
 class Index:
@@ -22,7 +26,8 @@ class Index:
     def __init__(self, document: Document, check: Callable[[], None] = lambda: None) -> None:
         self.units = units = Units(document, check)
         texts = (_LINK_TARGET.sub("", units.text_of(unit)) for unit in range(len(units)))
-        self.vocabulary = Vocabulary(texts, check)
+        self._has_numbers = len(document.text) < _MAX_WITH_NUMBERS
+        self.vocabulary = Vocabulary(texts, check, with_numbers=self._has_numbers)
         self.title_stems = frozenset(map(stem, words(document.metadata.title[:300])))
         # In bytes, beside the document's own size: the two share one text.
         self.size = units.size + self.vocabulary.size
@@ -33,6 +38,14 @@ class Index:
         twin.units = copy.copy(self.units)
         twin.units.text = text
         return twin
+
+    def units_with_stem(self, form: str) -> set[int]:
+        if self._has_numbers or not form.isdigit():
+            return self.vocabulary.units(form)
+        number = re.compile(rf"{form}(?<!\d{form})(?!\d)")
+        starts, found = self.units.starts, islice(number.finditer(self.units.text), _MAX_NUMBERS)
+        places = ((bisect_right(starts, each.start()) - 1, each.start()) for each in found)
+        return {unit for unit, place in places if unit >= 0 and place < self.units.ends[unit]}
 
     def units_with(self, literal: str, *, whole: bool) -> set[int]:
         """Search the text itself, for what is not made of words: operators, flags, unspaced scripts."""

@@ -14,7 +14,7 @@ from ddg_worker.reading.passages.words import stem
 
 # The say that is left to the name of the product that a page is about.
 _PRODUCT_WEIGHT = 0.15
-_PRODUCT_STEMS = frozenset(map(stem, PRODUCTS))
+PRODUCT_STEMS = frozenset(map(stem, PRODUCTS))
 
 # How far each kind of alternative counts for the word itself.
 _LONGER_FORM = 0.6
@@ -47,6 +47,7 @@ class Matches:
         self._indexes = indexes
         self.terms = terms = [self._discounted_if_product(term) for term in terms]
         self._unit_count = sum(len(index.units) for index in indexes)
+        self.uncommonness = [synonyms.uncommonness(term.text) for term in terms]
         self._joined = self._joined_words()
         self.variants = [each for number in range(len(terms)) for each in self._variants(number)]
         self.exact = sum(1 << bit for bit, each in enumerate(self.variants) if each.trust == 1)
@@ -72,13 +73,21 @@ class Matches:
             share = self._shares[mask] = variant.weight / self.total + rest
         return share
 
+    def weight_of_all(self, mask: int) -> float:
+        """Unlike `share`, it counts every variant of a term."""
+        weight = 0.0
+        while mask:
+            weight += self.variants[(mask & -mask).bit_length() - 1].weight
+            mask &= mask - 1
+        return weight
+
     def rarity(self, count: int) -> float:
         # A short page is taken as a sample of a longer one, or none of its words would be rare.
         return math.log((self._unit_count + 20) / (count + 2))
 
     def _discounted_if_product(self, term: QueryTerm) -> QueryTerm:
         """A page about one thing rarely repeats its name, so that name does not lead to the answer."""
-        if term.form is not Form.WORD or term.text not in _PRODUCT_STEMS:
+        if term.form is not Form.WORD or term.text not in PRODUCT_STEMS:
             return term
         is_title = all(term.text in index.title_stems for index in self._indexes)
         if not is_title and self._heads_a_section(term.text):
@@ -100,7 +109,7 @@ class Matches:
         found = [Variant(number, term.text, 1, term.weight * rarity, exact)] if count else []
         alternatives = []
         for text, trust in self._alternatives(number, is_absent=not count).items():
-            units = [index.vocabulary.units(text) for index in self._indexes]
+            units = [index.units_with_stem(text) for index in self._indexes]
             if 0 < (others := sum(map(len, units))) < _COMMON_ALTERNATIVE:
                 weight = term.weight * trust * min(rarity, self.rarity(others + count // 2))
                 alternatives.append(Variant(number, text, trust, weight, units))
@@ -108,7 +117,7 @@ class Matches:
 
     def _find(self, index: Index, term: QueryTerm) -> set[int]:
         if term.form is Form.WORD:
-            return index.vocabulary.units(term.text)
+            return index.units_with_stem(term.text)
         if term.form is Form.CHARACTERS:
             text = index.units.text
             if not term.specificity and len(text) > _LONG_TEXT:
@@ -128,8 +137,7 @@ class Matches:
         joined: dict[int, dict[str, float]] = {}
         for (number, first), (_, second) in pairwise(enumerate(self.terms)):
             if first.form is second.form is Form.WORD:
-                forms = dict(synonyms.alternatives(f"{first.text} {second.text}"))
-                forms |= {first.text + second.text: 1, f"{first.text}e{second.text}": 1}
+                forms = {first.text + second.text: 1, f"{first.text}e{second.text}": 1}
                 joined.setdefault(number, {}).update(forms)
                 joined.setdefault(number + 1, {}).update(forms)
         for start in range(len(self.terms)):
@@ -159,7 +167,8 @@ class Matches:
                 trusts |= _similar(index, word)
                 if is_absent and len(word) > 5:
                     trusts |= _respelt(index, word)
-        trusts |= synonyms.alternatives(word)
+        for form, trust in synonyms.alternatives(word).items():
+            trusts[form] = max(trust, trusts.get(form, 0))
         trusts |= self._joined.get(number, {})
         for other in self.terms:
             trusts.pop(other.text, None)

@@ -12,7 +12,7 @@ _NAMES = ("heading", "term")
 
 def outside_of(main: Document, full: Document, check: Callable[[], None]) -> Document:
     """The full page, with spans for only those blocks. Offsets in it are therefore the full page's."""
-    known = _Lines(main.text)
+    known = _Lines(main.text, main.metadata.title)
     spans: list[Span] = []
     # The main content's last block, if it is a name that the next block may stand under.
     name = None
@@ -38,12 +38,17 @@ def _section_end(offset: int) -> Span:
 class _Lines:
     """The two views may mark up the same line differently."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, title: str) -> None:
+        self._title = _bare(title)
         self._exact = set(text.split("\n"))
         self._bare = set(map(_bare, self._exact))
 
     def hold(self, block: str) -> bool:
-        return all(line in self._exact or _bare(line) in self._bare for line in block.split("\n"))
+        return all(line in self._exact or self._hold_bare(_bare(line)) for line in block.split("\n"))
+
+    def _hold_bare(self, line: str) -> bool:
+        # The reply's header has the headline, which is most of the title.
+        return line in self._bare or (2 * len(line) > len(self._title) and line in self._title)
 
 
 def _bare(line: str) -> str:

@@ -18,11 +18,15 @@ class PageMatches:
         self.blocks: defaultdict[int, int] = defaultdict(int)
         self.entries: defaultdict[int, int] = defaultdict(int)
         self.names: defaultdict[int, int] = defaultdict(int)
+        # By unit: the terms that the page has there for the first time.
+        self.introduced: defaultdict[int, int] = defaultdict(int)
         self._paths = {0: 0}
         for bit, variant in enumerate(matches.variants):
             mask = 1 << bit
             for unit in variant.units[page]:
                 self.own[unit] |= mask
+            if variant.trust == 1 and variant.units[page]:
+                self.introduced[min(variant.units[page])] |= mask
         for unit, mask in self.own.items():
             entry = units.entries[unit]
             self.blocks[units.blocks[unit]] |= mask
@@ -48,6 +52,18 @@ class PageMatches:
         ):
             return 0
         return self.own[other]
+
+    def run(self, unit: int, count: int) -> list[int]:
+        """The variants in each of so many units after it in its entry, or before it if that is negative."""
+        entries = self.units.entries
+        if self.units.roles[unit] == Role.ROW:
+            return []
+        others = (
+            range(max(unit + count, 0), unit)
+            if count < 0
+            else range(unit + 1, min(unit + count + 1, len(entries)))
+        )
+        return [self.own.get(other, 0) for other in others if entries[other] == entries[unit]]
 
     def path(self, entry: int) -> int:
         if entry not in self._paths:

@@ -13,7 +13,7 @@ _MAX_TERMS = 64
 # The specificity of a name from code: a page that has it is about the question, whatever else was asked.
 DECISIVE = 2.0
 
-_STOP_WORDS = word_set("""
+STOP_WORDS = word_set("""
     a about am an and are as at be been being but by can could did do does doing don doesn for from had has
     have having he her hers him his how i if in into is isn it its itself me might must my of on or our s
     shall she should so some something such t than that the their them then there these they this those to
@@ -110,9 +110,7 @@ def query_terms(query: str) -> list[QueryTerm]:
         if is_naming_kind and word.removesuffix("s") in _ANSWER_KINDS:
             new = (term._replace(weight=0.3, specificity=0.2) for term in new)
         else:
-            is_naming_kind = word in ("which", "what") or (
-                is_naming_kind and word not in _STOP_WORDS - {"or"}
-            )
+            is_naming_kind = word in ("which", "what") or (is_naming_kind and word not in STOP_WORDS - {"or"})
         for term in new:
             found.setdefault((term.text, term.form), term)
     kept = set(sorted(found, key=lambda key: -found[key].weight)[:_MAX_TERMS])
@@ -137,7 +135,7 @@ def _spaced(token: str, following: str, *, is_alone: bool, is_shouted: bool) -> 
     is_keyword |= len(name) > 1 and name.isupper() and not is_shouted
     for word in words:
         plain = fold(word)
-        if plain in _STOP_WORDS:
+        if plain in STOP_WORDS:
             if is_keyword and len(words) == 1 and plain not in _NEVER_KEYWORDS:
                 yield QueryTerm(word, Form.LITERAL)
         elif plain in _WEAK_WORDS and not (is_keyword or is_alone):
@@ -150,7 +148,7 @@ def _spaced(token: str, following: str, *, is_alone: bool, is_shouted: bool) -> 
         else:
             yield QueryTerm(stem(word), Form.WORD, 1, 1 if len(word) > 1 or is_alone else 0.2)
         for part in parts(word):
-            if fold(part) not in _STOP_WORDS:
+            if fold(part) not in STOP_WORDS:
                 yield QueryTerm(stem(part), Form.WORD, 0.4, 0.3)
 
 

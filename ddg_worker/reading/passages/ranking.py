@@ -19,7 +19,7 @@ from ddg_worker.reading.passages.shortlist import shortlist
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _SEEDS = 60
 # Above 1, it doubts the ranking a little, which spreads the budget over more places.
-_TEMPERATURE = 1.3
+_TEMPERATURE = 1.4
 _MAX_SEEDS = 1200
 _CHARACTERS_PER_SEED = 80
 
@@ -37,9 +37,7 @@ class Shortlist(NamedTuple):
 
     # Empty if nothing matches.
     candidates: list[Candidate]
-    relevance: Relevance
-    # The greatest share of the question that stands together on it.
-    coverage: float
+    relevance: Relevance | None
 
 
 def shortlists(indexes: Sequence[Index], query: str, max_length: int) -> list[Shortlist]:
@@ -55,15 +53,15 @@ def _of_page(on_page: PageMatches, page: int, query: str, count: int) -> Shortli
     matches = on_page.matches
     units = shortlist(on_page, count)
     contexts = {on_page.context(unit) for unit in units}
-    measures = relevance(matches, page, len(on_page.units), contexts)
-    if not measures.anywhere:
-        return Shortlist([], measures, 0)
+    measures = relevance(matches, page, len(on_page.units.text), contexts)
+    if not measures:
+        return Shortlist([], None)
     reader = FeatureReader(on_page, query)
     found = []
     for unit in units:
         best = max(matches.best(on_page.own[unit]), key=lambda each: each.weight, default=None)
         found.append(Candidate(page, unit, reader.features(unit), best.text if best else ""))
-    return Shortlist(found, measures, max(map(matches.share, contexts), default=0))
+    return Shortlist(found, measures)
 
 
 class Network(NamedTuple):
@@ -73,6 +71,9 @@ class Network(NamedTuple):
     hidden: list[list[float]]
     biases: list[float]
     outputs: list[float]
+    # A second, linear score, of the whole page.
+    relevance: list[float]
+    least_relevance: float
 
     def chances(self, found: Sequence[Candidate]) -> list[float]:
         """Relative to the best candidate's, which is 1."""
@@ -81,7 +82,7 @@ class Network(NamedTuple):
         return [math.exp((score - best) / _TEMPERATURE) for score in scores]
 
     def is_weak(self, measures: Relevance) -> bool:
-        return measures.is_weak
+        return not measures.is_certain and sum(map(mul, self.relevance, measures)) < self.least_relevance
 
     def _score(self, features: Sequence[float]) -> float:
         score: float = sum(map(mul, self.direct, features))

@@ -31,7 +31,7 @@ def shortlist(on_page: PageMatches, count: int) -> list[int]:
         found.update(
             other for other in range(unit - reach, unit + reach + 1) if _explains(on_page, other, unit)
         )
-    for rank, entry in enumerate(nlargest(count // 3, sorted(on_page.entries.keys() - {0}), key=rough_entry)):
+    for rank, entry in enumerate(nlargest(count // 2, sorted(on_page.entries.keys() - {0}), key=rough_entry)):
         first, body = units.entry_firsts[entry], units.entry_bodies[entry]
         # Under a heading that matches, or in a definition, a sentence may answer without repeating a word.
         if names[entry] or units.is_definition(entry):

@@ -5,7 +5,7 @@ from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, chain, takewhile
+from itertools import accumulate, chain, filterfalse, takewhile
 
 from ddg_worker.reading.passages.words import parts, stem, words
 
@@ -16,12 +16,14 @@ _MAX_SIMILAR = 40
 
 
 class _Shard:
-    def __init__(self, units_by_word: dict[str, list[int]]) -> None:
+    def __init__(self, units_by_word: dict[str, list[int]], with_numbers: bool) -> None:
         units_by_stem: defaultdict[str, list[int]] = defaultdict(list)
         for word, units in units_by_word.items():
-            for form in {stem(word), *map(stem, parts(word))} - _NOT_INDEXED:
-                units_by_stem[form] += units
-        forms = sorted(units_by_stem)
+            units_by_stem[stem(word)] += units
+            for part in parts(word):
+                if with_numbers or not part.isdigit():
+                    units_by_stem[stem(part)] += units
+        forms = sorted(units_by_stem.keys() - _NOT_INDEXED)
         lists = [units_by_stem[form] for form in forms]
         # One string takes far less memory than many, and `find` can look for the ends of words in it.
         self._stems = "\n".join([*forms, ""])
@@ -55,21 +57,22 @@ class _Shard:
 
 
 class Vocabulary:
-    def __init__(self, texts: Iterable[str], check: Callable[[], None]) -> None:
+    def __init__(self, texts: Iterable[str], check: Callable[[], None], *, with_numbers: bool) -> None:
         self._shards: list[_Shard] = []
         units_by_word: defaultdict[str, list[int]] = defaultdict(list)
         length = 0
         for unit, text in enumerate(texts):
             if not unit % 500:
                 check()
-            for word in set(words(text)):
+            found = words(text)
+            for word in set(found if with_numbers else filterfalse(str.isdigit, found)):
                 units_by_word[word].append(unit)
             length += len(text)
             if length > _SHARD_CHARACTERS:
-                self._shards.append(_Shard(units_by_word))
+                self._shards.append(_Shard(units_by_word, with_numbers))
                 units_by_word.clear()
                 length = 0
-        self._shards.append(_Shard(units_by_word))
+        self._shards.append(_Shard(units_by_word, with_numbers))
         self.size = sum(shard.size for shard in self._shards)
 
     def units(self, form: str) -> set[int]:

@@ -13,7 +13,7 @@ UNSPACED = (
 # Combining marks, which Indic scripts write their vowels with, are not \w.
 _LETTER = rf"[^\W_{UNSPACED}]"
 WORD = re.compile(rf"{_LETTER}+(?:[\u0300-\u036f\u0900-\u0963\u0970-\u0dff]+{_LETTER}*)*")
-ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
+_SPACED_OUT = bytes(byte if chr(byte).isalnum() else ord(" ") for byte in range(256))
 MAX_WORD = 48
 
 _PART = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|\d+")
@@ -66,7 +66,8 @@ def word_set(listing: str) -> frozenset[str]:
 
 
 def words(text: str) -> list[str]:
-    return (ASCII_WORD if text.isascii() else WORD).findall(text)
+    # Several times quicker than a pattern.
+    return text.encode().translate(_SPACED_OUT).decode().split() if text.isascii() else WORD.findall(text)
 
 
 def fold(word: str) -> str:
