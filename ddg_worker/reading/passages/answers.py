@@ -61,7 +61,7 @@ def answer_across(
         excerpts = [Excerpt(part.units, is_outside=part.is_outside) for part in parts]
         repeats = Repeats([part.units for part in parts], [part.page * comparing for part in parts])
         # A fact is in one place, but a task may be done in several ways.
-        widely = not AnswerKind(query[:MAX_QUERY]).is_fact
+        widely = AnswerKind(query[:MAX_QUERY]).is_task
         chosen = choose(excerpts, sharing.chances(), leaders, repeats, max_length, widely=widely)
     by_page = groupby(zip(parts, chosen, strict=True), key=lambda pair: pair[0].page)
     return [_answer(list(own)) for _, own in by_page]
