@@ -64,3 +64,16 @@ def test_a_deadline_that_passes_as_a_connection_is_made_is_noticed(monkeypatch):
     monkeypatch.setattr(socket.socket, "connect", lambda *_: deadline.expire())
     with Dialler(Route(URL, (V4,)), deadline) as dialler, pytest.raises(TimedOut):
         dialler.dial()
+
+
+def test_behind_a_proxy_only_the_proxy_is_dialled(dialled):
+    route = Route(URL, (ip_address("192.0.2.9"),), Proxy("http", "proxy.test", 3128), (V4,))
+    with Dialler(route, Deadline()) as dialler:
+        dialler.dial().close()
+    assert dialled == [(socket.AF_INET, ("192.0.2.1", 3128))]
+
+
+def test_the_short_patience_for_an_address_ends_once_it_answers(monkeypatch):
+    monkeypatch.setattr(socket.socket, "connect", lambda *_: None)
+    with Dialler(Route(URL, (V4, V6)), Deadline()) as dialler, dialler.dial() as sock:
+        assert sock.gettimeout() is None
