@@ -88,6 +88,14 @@ def test_a_recipe_keeps_its_ingredients_and_times_wherever_they_are():
     assert all(fact in text for fact in [*ingredients, "Prep time", "15 mins"])
 
 
+def test_an_amount_shares_a_line_with_its_ingredient():
+    amounts = {"500 g": "strong flour", "7 g": "dried yeast", "300 ml": "warm water"}
+    rows = "".join(f"<div><div>{amount}</div><div>{name}</div></div>" for amount, name in amounts.items())
+    lines = [f"{amount} {name}" for amount, name in amounts.items()]
+    head = declared(type="Recipe", recipeIngredient=lines)
+    assert "\n\n".join(lines) in document(site(f"<main><div>{rows}</div>{PARAGRAPHS}</main>", head=head)).text
+
+
 def test_a_paper_keeps_its_authors_and_pdf():
     tags = {"title": "North pier", "author": "Quay, Ada", "pdf_url": "/pdf/1"}
     head = "".join(f'<meta name="citation_{name}" content="{value}">' for name, value in tags.items())

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from html import unescape
+from itertools import islice
 from typing import Any
 
 from ddg_worker.reading.html.blocks import HEADINGS
-from ddg_worker.reading.html.content.draft import Draft
+from ddg_worker.reading.html.content.draft import Draft, outwards
 from ddg_worker.reading.html.content.repeats import outermost
+from ddg_worker.reading.html.content.wording import MAX_LINE
 from ddg_worker.reading.html.declared import listed
 
 _WORD = re.compile(r"[^\W\d_]{3,}|[^\x00-\u2fff]")
@@ -25,6 +27,8 @@ _FACT = re.compile(
 _MAX_FACTS = 1200
 _MAX_INGREDIENTS = 3000
 _MAX_LABEL = 40
+_MAX_AMOUNT = 16
+_MAX_ROW = 4
 _REACH = 25
 _MAX_DEPTH = 4
 
@@ -51,6 +55,7 @@ def extract(draft: Draft) -> None:
         for run in found:
             has_heading = run.start > 0 and draft.blocks[run.start - 1].box.tag in HEADINGS
             draft.keep(run.start - has_heading, run.stop)
+        _join_amounts(draft, found[0])
         first = min(run.start for run in found)
         _keep_facts(draft, min(draft.headline or first, first), max(run.stop for run in found) + _REACH)
 
@@ -89,6 +94,30 @@ def _where(draft: Draft, declared: str) -> range:
         box.parent if box.parent and box.parent.end - box.parent.first <= 3 else box for box in (first, last)
     ]
     return range(max(rows[0].first, found.start - 2), min(rows[1].end, found.stop + 2))
+
+
+def _join_amounts(draft: Draft, run: range) -> None:
+    """An amount on a line of its own could be for the ingredient above it or the one below."""
+    end = 0
+    for place in run:
+        block = draft.blocks[place]
+        row = next((box for box in islice(outwards(block.box), _MAX_ROW) if box.end > place + 1), None)
+        if place >= end and row and block.text[:1].isnumeric() and block.size < _MAX_AMOUNT:
+            texts = [
+                part.text for part in draft.blocks[place : min(row.end, place + 2 * _MAX_ROW)] if part.text
+            ]
+            is_row = (
+                draft.size(row.first, place) == 0
+                and row.end - place <= _MAX_ROW
+                and draft.size(place, row.end) < MAX_LINE
+            )
+            if (
+                is_row
+                and sum([text[:1].isnumeric() for text in texts]) == 1
+                and not row.element.closest("table, dl")
+            ):
+                draft.add(place, " ".join(texts))
+                draft.drop(row.first, end := row.end)
 
 
 def _named_ingredients(draft: Draft) -> list[range]:

@@ -65,13 +65,14 @@ def _choose(draft: Draft, posts: Sequence[Post]) -> None:
 
 
 def _title(draft: Draft, end: int) -> int | None:
-    """The longest line above the first post that the page's title repeats. Of equals, the last."""
+    """The longest line above the posts that the page's title repeats, preferably at its start."""
     title = draft.page.metadata.title.lower()
-    found = [
-        (min(block.size, _TITLE_START) + 2 * (block.box.tag in HEADINGS), place)
-        for place, block in enumerate(draft.blocks[:end])
-        if block.size * 4 > min(len(title), _TITLE_START) and block.text[:_TITLE_START].lower() in title
-    ]
+    found = []
+    for place, block in enumerate(draft.blocks[:end]):
+        text = block.text[:_TITLE_START].lower()
+        if block.size * 4 > min(len(title), _TITLE_START) and text in title:
+            bonus = 2 * (block.box.tag in HEADINGS) + _TITLE_START // 2 * title.startswith(text)
+            found.append((len(text) + bonus, place))
     headline = draft.headline
     return max(found)[1] if found else headline if headline is not None and headline < end else None
 
