@@ -5,12 +5,12 @@ import numpy as np
 
 from ddg_worker.reading.html.content.forest import TESTS, Forest, Tree
 
-TREES = 240
+TREES = 130
 PARAMETERS = {
     "objective": "cross_entropy",
     "boost_from_average": False,
     "num_leaves": TESTS + 1,
-    "learning_rate": 0.16,
+    "learning_rate": 0.24,
     "feature_fraction": 0.5,
     # Random thresholds carry over to other sites better than the best ones do.
     "extra_trees": True,
