@@ -1,10 +1,10 @@
 """A reply in the making: which of a page's blocks it keeps, and which it adds."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate, compress
+from operator import sub
 
 from ada_url import join_url
 from turbohtml import Element
@@ -60,7 +60,12 @@ class Draft:
 
     def add(self, place: int, text: str, tag: str = "p") -> None:
         """Put one line before the block at this place, as a paragraph or a heading."""
-        self._added.append((place, Block(self._new_box(tag), text, weight(text), 0, "", (text,), ((),))))
+        self._added.append(
+            (
+                min(place, len(self.blocks)),
+                Block(self._new_box(tag), text, weight(text), 0, "", (text,), ((),)),
+            )
+        )
 
     def move(self, source: int, place: int, tag: str = "p") -> None:
         """Write a block of text before the one at this place instead."""
@@ -149,18 +154,23 @@ class Draft:
         return list(compress(range(len(self.kept)), self.kept))
 
     def _make_room(self, places: list[int]) -> None:
+        counts = [0] * (len(self.blocks) + 1)
+        for place in places:
+            counts[place] += 1
+        # The new place of each block, and of the first that is added before it.
+        starts = [place + added for place, added in enumerate(accumulate(counts))]
+        fronts = list(map(sub, starts, counts))
         for box in self.boxes[1:]:
-            box.first += bisect_right(places, box.first)
-            box.end = max(box.first, box.end + bisect_left(places, box.end))
+            box.end = fronts[box.end] if box.end > box.first else starts[box.first]
+            box.first = starts[box.first]
         self.boxes[0].end += len(places)
+        layout = self.page.layout
         # An anchor that stood where a block is added now leads to that block.
-        anchors = self.page.layout.anchors
-        anchors[:] = [
-            (name, element, place + (bisect_right if parts else bisect_left)(places, place), parts)
-            for name, element, place, parts in anchors
+        layout.anchors[:] = [
+            (name, element, (starts if parts else fronts)[place], parts)
+            for name, element, place, parts in layout.anchors
         ]
-        links = self.page.layout.links
-        links[:] = [(link, place + bisect_right(places, place)) for link, place in links]
+        layout.links[:] = [(link, starts[place]) for link, place in layout.links]
 
     def _insert(self) -> None:
         blocks: list[Block] = []

@@ -21,6 +21,7 @@ _PACKAGE_LABELS = frozenset(
     | {"dependencies", "downloads", "weekly downloads", "total downloads", "unpacked size", "install"}
     | {"project links", "required ruby version", "requires python"}
 )
+_SURE_LABELS = ("Licen", "LICEN", "Version", "VERSION", "Latest version")
 # Log odds.
 _SURE_ARTICLE = 1.5
 _LEAST_LABELS = 3
@@ -57,14 +58,15 @@ def _is_tabled(draft: Draft, cell: Box) -> bool:
 
 
 def _keep_package(draft: Draft) -> None:
+    if not any(block.text.startswith(_SURE_LABELS) for block in draft.blocks if block.size < _MAX_LINE):
+        return
     labels = {
         place: label
         for place, block in enumerate(draft.blocks)
         if block.size < _MAX_LINE and (label := block.text.partition(":")[0].lower()) in _PACKAGE_LABELS
         if block.linked < block.size
     }
-    found = set(labels.values())
-    if len(found) < _LEAST_LABELS or not any("licen" in label or "version" in label for label in found):
+    if len(set(labels.values())) < _LEAST_LABELS:
         return
     for place in labels:
         end = place + 1

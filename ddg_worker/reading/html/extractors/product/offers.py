@@ -10,7 +10,8 @@ from ddg_worker.reading.html.content.draft import Draft, outwards
 from ddg_worker.reading.html.content.repeats import build, outermost
 from ddg_worker.reading.html.content.wording import MAX_LINE, PRICE
 
-PRICE_NAME = re.compile(r"pri[cx]|preis|prezz|pre[cç]i?o|prijs|cena", re.IGNORECASE)
+# A pattern that ignores case, or starts with a choice, is many times slower on all of a page's names.
+PRICE_NAME = re.compile(r"r(?<=[pP]r)(?:i[cx]|eis|ezz|e[cç]i?o|ijs)")
 # How many blocks from a product's name its price may be.
 REACH_ABOVE, REACH_BELOW = 12, 70
 # The most text in a box that is only about a price.
@@ -46,14 +47,19 @@ def cards(draft: Draft, priced: Sequence[int], title: int | None) -> list[Box]:
             if box.parent is None or has_title or draft.size(box.first, box.end) > _MAX_CARD:
                 break
             alike[build(box), build(box.parent)][box] = None
-    found = []
-    for boxes in alike.values():
+    found: list[Box] = []
+    taken = bytearray(len(draft.blocks))
+    # The widest first, so that a card's parts need no look.
+    for group in sorted(alike.values(), key=lambda boxes: next(iter(boxes)).index):
         draft.check()
+        boxes = [box for box in group if not taken[box.first]]
         linked = [box for box in boxes if _leads_away(draft, box)] if len(boxes) > 1 else []
         if len(linked) >= _LEAST_CARDS or (
             len(linked) > 1 and all(box.element.find("img") for box in linked)
         ):
             found += linked
+            for box in linked:
+                taken[box.first : box.end] = b"\1" * (box.end - box.first)
     return list(outermost(sorted(found, key=lambda box: box.index)))
 
 
