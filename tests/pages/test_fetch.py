@@ -178,3 +178,8 @@ def test_slow_pages_leave_threads_for_search_and_a_full_queue_refuses(make_worke
 def test_legacy_encodings(fetch, origin, row):
     origin.routes["/old"] = reply((DATA / "charsets" / row["file"]).read_bytes(), 200, row["content_type"])
     assert row["phrase"] in " ".join(fetch("/old", view="full", max_length=200_000).content.split())
+
+
+def test_a_window_that_starts_inside_a_table_names_its_columns(fetch, origin):
+    origin.routes["/data"] = reply("port,depth\n" + "Brest,12\n" * 100, 200, "text/csv")
+    assert "“port,depth”" in fetch("/data", start_index=fetch("/data", max_length=99).next_index).notes[0]

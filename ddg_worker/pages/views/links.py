@@ -10,6 +10,7 @@ from ddg_worker.arguments import FetchArguments
 from ddg_worker.pages.open_page import OpenPage
 from ddg_worker.pages.views.view import Shown, View
 from ddg_worker.pages.views.window import check_start
+from ddg_worker.reading import notation
 from ddg_worker.reading.document import Document
 from ddg_worker.reading.folding import folded
 from ddg_worker.reading.formats.format import Check, Options
@@ -19,7 +20,6 @@ from ddg_worker.text import one_line
 _MAX_TEXT = 150
 _MARKDOWN = re.compile(r"markdown|(?:\.md|\.mdx|/llms(?:-full)?\.txt)$", re.IGNORECASE)
 _BRACKETS = str.maketrans("[]", "()")
-_URL_ESCAPES = str.maketrans({"(": "%28", ")": "%29", " ": "%20"})
 
 
 class _Listing(NamedTuple):
@@ -43,9 +43,7 @@ def _list(documents: list[Document], base_url: str, wanted: str, check: Check) -
         fitting = [label for label in labels if wanted in folded(label)] if wanted else labels
         if fitting or wanted in folded(url) or wanted in folded(unquote(url)):
             text = one_line(max(fitting or labels, key=len), _MAX_TEXT).translate(_BRACKETS)
-            target = (
-                url if url.count("(") == url.count(")") and " " not in url else url.translate(_URL_ESCAPES)
-            )
+            target = url if url.count("(") == url.count(")") and " " not in url else notation.link_target(url)
             lines.append(f"- [{text}]({target})\n" if text and text != url else f"- {target}\n")
     return _Listing("".join(lines))
 

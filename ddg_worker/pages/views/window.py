@@ -10,11 +10,13 @@ from ddg_worker.pages.open_page import FROM_FULL_NOTE, OpenPage
 from ddg_worker.pages.views.view import Shown, View
 from ddg_worker.reading.document import Document
 from ddg_worker.reading.formats.format import Options
-from ddg_worker.text import quoted
+from ddg_worker.reading.table_headers import header_of
+from ddg_worker.text import one_line, quoted
 
 _LONG_PAGE_NOTE = 'Pass query="..." for just the passages that answer it, or view=outline for the headings'
 _LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
 _NEAR = 1000
+_MAX_HEADER = 600
 # The last of each kind of boundary, best kind first.
 _BOUNDARIES = [
     re.compile(f"(?s:.*){boundary}") for boundary in (r"\n\n", r"\n", r"(?:[.!?][\"')”’]* |[。！？])", " ")
@@ -71,6 +73,10 @@ def _window(
     end = stop if 0 < stop <= start + length else window_end(document, start, length)
     if start == 0 and end < total:
         notes += (_LONG_PAGE_NOTE,)
+    if start and (header := header_of(document, start)):
+        notes += (
+            f"This starts inside a table, whose header row in the page is “{one_line(header, _MAX_HEADER)}”",
+        )
     following = end if end < total else None
     reply = page.reply(
         document, options, document.text[start:end], *notes, start_index=start, next_index=following

@@ -8,6 +8,7 @@ from html import escape
 import turbohtml
 from turbohtml import Element
 
+from ddg_worker.reading.composing.page import contained
 from ddg_worker.reading.document import Document, Metadata
 from ddg_worker.reading.formats import html
 from ddg_worker.reading.formats import text as plain_text
@@ -63,7 +64,7 @@ def as_html(text: str, check: Callable[[], None]) -> str | None:
         byline = ", ".join(filter(None, (iso_date(entry.published or entry.updated or ""), _plain(author))))
         # Atom content can be binary.
         content = (isinstance(entry.content, str) and entry.content) or entry.summary or _summary(element)
-        parts.append(f"<h2>{heading}</h2><p>{byline}</p><div>{_contained(content)}</div>{files}")
+        parts.append(f"<h2>{heading}</h2><p>{byline}</p>{contained(content, below=2)}{files}")
     if not feed.entries:
         parts.append("<p>This feed has no entries.</p>")
     return "".join(parts)
@@ -120,15 +121,6 @@ def _files(entry: Element) -> str:
 
 def _plain(text: str | None) -> str:
     return escape(title_line(turbohtml.unescape(text or "")))
-
-
-def _contained(markup: str) -> str:
-    """An entry's markup with its tags closed, and its headings ranked below the entry's own."""
-    refuse_dense(markup.encode())
-    fragment = turbohtml.parse_fragment(markup, positions=False)
-    for heading in fragment.select("h1, h2"):
-        heading.tag = "h3"
-    return fragment.inner_html
 
 
 FORMAT = Format("feed", accepts, read, child_memory=html.child_memory)

@@ -3,6 +3,7 @@
 from ada_url import join_url
 
 from ddg_worker.errors import Unreadable
+from ddg_worker.reading import notation
 from ddg_worker.reading.document import Document, DocumentBuilder, Metadata
 from ddg_worker.reading.formats.format import Content
 from ddg_worker.reading.formats.office.grid import Allowance
@@ -10,7 +11,6 @@ from ddg_worker.reading.formats.office.marks import lines_of
 from ddg_worker.reading.formats.office.omissions import Omissions
 from ddg_worker.reading.formats.office.titles import titled
 
-_URL_ESCAPES = str.maketrans({"(": "%28", ")": "%29", " ": "%20", "|": "%7C"})
 _MAX_URL = 2000
 
 
@@ -55,7 +55,7 @@ class Draft(DocumentBuilder):
             return text
         self.allowance.spend(0, len(url))
         before, core, after = text.partition(text.strip())
-        return f"{before}[{core}]({url.translate(_URL_ESCAPES)}){after}"
+        return f"{before}[{core}]({notation.link_target(url)}){after}"
 
     def finish(self) -> Document:
         if all(span.kind == "page" for span in self.spans):

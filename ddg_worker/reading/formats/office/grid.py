@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ddg_worker.errors import TooLarge
+from ddg_worker.reading import notation
 from ddg_worker.reading.formats.office import refusals
 from ddg_worker.reading.formats.office.marks import lines_of
 
@@ -80,7 +81,7 @@ class Grid:
             f"| {' | '.join([row.get(column, '') for column in columns])} |"
             for row in (header, *rows[tiers if header else 0 :])
         ]
-        lines.insert(1, "|" + " --- |" * len(columns))
+        lines.insert(1, notation.table_rule(len(columns)))
         return "\n".join(lines)
 
     def _tiers(self, numbers: Sequence[int]) -> int:

@@ -3,6 +3,7 @@
 import re
 from enum import Enum
 
+from ddg_worker.reading import notation
 from ddg_worker.reading.characters import one_line
 
 
@@ -24,10 +25,6 @@ SLIDE = "\ufdd4"
 _LEAST_SHIFT = 4
 _SCRIPT = re.compile("([\ufdd0\ufdd2])([^\ufdd0-\ufdd3]*)[\ufdd1\ufdd3]")
 _MARK = re.compile("[\ufdd0-\ufdd4]")
-_SIMPLE = re.compile(r"[-+−]?\w+|[^\w\s]+")
-_SUFFIXES = frozenset({"st", "nd", "rd", "th", "er", "re", "ème", "®", "™", "©", "*", "†", "‡"})
-# Anything longer is small print.
-_MAX_SCRIPT = 30
 # Symbol fonts keep their glyphs at these private code points, as well as at those of Latin-1.
 _PRIVATE = 0xF000
 _UNKNOWN_GLYPH = re.compile("[\uf021-\uf0ff]")
@@ -85,11 +82,11 @@ def with_scripts(text: str) -> str:
 
 def _written(match: re.Match[str]) -> str:
     inner, core = match[2], match[2].strip()
-    if not core or core in _SUFFIXES or core[0] == "[":
+    if not core:
         return inner
-    if len(core) > _MAX_SCRIPT:
+    if len(core) > notation.MAX_SCRIPT:
         return f" {inner} "
     before, _, after = inner.partition(core)
-    runs_on = not after and match.string[match.end() : match.end() + 1].isdigit()
+    following = after or match.string[match.end() : match.end() + 1]
     sign = "^" if match[1] == Script.RAISED.value[0] else "_"
-    return f"{before}{sign}{core if _SIMPLE.fullmatch(core) and not runs_on else f'({core})'}{after}"
+    return before + notation.script(sign, core, following) + after

@@ -4,6 +4,7 @@ from typing import Any
 
 from ada_url import join_url
 
+from ddg_worker.reading import notation
 from ddg_worker.reading.formats.pdf.pdfium import raw, string
 from ddg_worker.reading.formats.pdf.words import Box, Rule, Style, Word
 
@@ -14,7 +15,6 @@ _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _PASSWORD_FLAG = 1 << 13
 _VALUE_SIZE = 10
 _MAX_URL = 2000
-_URL_ESCAPES = str.maketrans({"(": "%28", ")": "%29", " ": "%20", "|": "%7C"})
 
 
 class Annotations:
@@ -93,7 +93,7 @@ def link_target(base_url: str, reference: str) -> str:
     except ValueError:
         return ""
     is_followable = url.startswith(("http:", "https:", "mailto:", "ftp:", "tel:")) and len(url) <= _MAX_URL
-    return url.translate(_URL_ESCAPES) if is_followable else ""
+    return notation.link_target(url) if is_followable else ""
 
 
 def _entry(annotation: Any, key: bytes) -> str:

@@ -5,15 +5,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
+from ddg_worker.reading import notation
 from ddg_worker.reading.document import Link
 from ddg_worker.reading.formats.pdf.characters import Characters
 from ddg_worker.reading.formats.pdf.measuring import part_words
 from ddg_worker.reading.formats.pdf.words import BREAK_HYPHEN, Box, Rule, Style, Word
 
-_SIMPLE_SCRIPT = re.compile(r"[-+−]?\w+|[^\w\s]+")
 # These read the same on the line.
-_PLAIN_SCRIPT = re.compile(r"st|nd|rd|th|er|re|ème|TM|[®™©*∗†‡§°◦^~ˆ˜′″'’\"”,.]+|\[.*")
-_MAX_SCRIPT = 30
+_PLAIN_SCRIPT = re.compile(r"[®™©*∗†‡§°◦^~ˆ˜′″'’\"”,.]+")
 _LAYOUT = re.compile(rf"[\s{BREAK_HYPHEN}-]+|https?://|mailto:")
 
 
@@ -54,15 +53,13 @@ def _sign(word: Word, base: Style) -> str:
 
 def _script(sign: str, words: list[Word], base: Style, following: Sequence[Word]) -> list[Word]:
     text = "".join(" " * word.spaced + word.text for word in words).strip()
-    if len(text) > _MAX_SCRIPT:
+    if len(text) > notation.MAX_SCRIPT:
         return words
     after = following[0].text if following and not following[0].spaced else ""
     is_logo = text in ("A", "E", "ε") and (after.startswith(("T", "X")) or text == "ε")
     is_plain = is_logo or (sign == "^" and _PLAIN_SCRIPT.fullmatch(text))
     if not is_plain:
-        text = (
-            sign + text if _SIMPLE_SCRIPT.fullmatch(text) and not after[:1].isdigit() else f"{sign}({text})"
-        )
+        text = notation.script(sign, text, after)
     return [Word(text, words[0].left, max(word.right for word in words), base, words[0].spaced)]
 
 

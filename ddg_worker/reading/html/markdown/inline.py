@@ -7,6 +7,7 @@ from itertools import groupby, islice
 from ada_url import join_url
 from turbohtml import Element
 
+from ddg_worker.reading import notation
 from ddg_worker.reading.characters import one_line
 from ddg_worker.reading.html.blocks import LINE_BREAK, Block, Style
 from ddg_worker.reading.html.limits import Budget
@@ -15,8 +16,6 @@ _CODE = frozenset({"code", "kbd", "samp", "tt"})
 _PERMALINK_MARKS = frozenset(
     {"¶", "#", "§", "🔗", "⚓", "⚓︎", "∞", "[edit]", "Permalink", "permalink", "link"}
 )
-_SIMPLE_SCRIPT = re.compile(r"[-+−]?\w+|[^\w\s]+")
-_ORDINALS = frozenset({"st", "nd", "rd", "th", "er", "re", "e", "®", "™", "©", "*", "†", "‡"})
 _NEW_LINE = re.compile(f"[\n{LINE_BREAK}]")
 _FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif)$|^\S*[_\d]\S*$", re.IGNORECASE)
 _DECORATION = re.compile(
@@ -24,7 +23,6 @@ _DECORATION = re.compile(
 )
 _FORMULA_CLASS = re.compile(r"latex|\b(?:math|tex|equation)\b|formula", re.IGNORECASE)
 _TEX_COMMAND = re.compile(r"(?<![:\w])\\[a-z]{2}|[_^]\{")
-_UNSAFE_IN_TARGET = re.compile(r"[() |]")
 _BACK_MARKS = ("↩", "↑", "^", "⤴")
 _OWN_NUMBER = re.compile(r"[\[^]?(\d{1,3})[\].]? ?")
 _NUMERATOR = re.compile(r"\d[/⁄]$")
@@ -33,8 +31,6 @@ _SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "src", "d
 _MAX_NOTE_MARK = 4
 _MAX_URL = 2000
 _MAX_ALT = 1000
-# Anything longer is small print.
-_MAX_SCRIPT = 30
 
 
 class Inline:
@@ -125,12 +121,12 @@ class Inline:
         if tag in _CODE:
             return LINE_BREAK.join(code_span(line) for line in map(one_line, text.split(LINE_BREAK)) if line)
         if tag in ("sup", "sub"):
-            if text in _ORDINALS or text[0] == "[" or len(text) > _MAX_SCRIPT:
+            # French writes 2e for second.
+            if len(text) > notation.MAX_SCRIPT or (tag, text) == ("sup", "e"):
                 return text
-            if tag == "sup" and element.find("a"):
+            if tag == "sup" and text[0] != "[" and text not in "*†‡" and element.find("a"):
                 return f"[{text}]"
-            sign = "^" if tag == "sup" else "_"
-            return sign + text if _SIMPLE_SCRIPT.fullmatch(text) else f"{sign}({text})"
+            return notation.script("^" if tag == "sup" else "_", text)
         return f"“{text}”" if tag == "q" else f"~~{text}~~"
 
     def _side_note(self, text: str, before: list[str]) -> str:
@@ -187,11 +183,7 @@ class Inline:
             return ""
         self._budget.spend(len(url))
         followable = url.startswith(("http:", "https:", "mailto:", "ftp:", "file:", "tel:"))
-        return _UNSAFE_IN_TARGET.sub(_percent, url) if followable and len(url) <= _MAX_URL else ""
-
-
-def _percent(character: re.Match[str]) -> str:
-    return f"%{ord(character[0]):02X}"
+        return notation.link_target(url) if followable and len(url) <= _MAX_URL else ""
 
 
 def _source(image: Element) -> str:

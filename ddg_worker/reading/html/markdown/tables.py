@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ddg_worker.reading import notation
 from ddg_worker.reading.html.blocks import HEADINGS, Block, Box, Layout
 from ddg_worker.reading.html.limits import Budget
 from ddg_worker.reading.html.markdown.grids import Grid, grid_of, span
@@ -155,7 +156,7 @@ def pipe_rows(rows: list[Row], layout: Layout, inline: Inline, budget: Budget) -
     width = max(len(cells) for cells, _ in shown)
     budget.spend(3 * width * len(shown))
     lines = [(f"| {' | '.join(cells + [''] * (width - len(cells)))} |", blocks) for cells, blocks in shown]
-    lines.insert(1, ("|" + " --- |" * width, range(0)))
+    lines.insert(1, (notation.table_rule(width), range(0)))
     return lines
 
 

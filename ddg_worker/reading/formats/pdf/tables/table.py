@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
+from ddg_worker.reading import notation
 from ddg_worker.reading.formats.pdf.words import BREAK_HYPHEN, UNSPACED, Run, Word, runs_on
 
 MAX_COLUMNS = 60
@@ -145,7 +146,7 @@ def table_of(
     if not _names_columns(grid, has_heading):
         grid.insert(0, [""] * len(used))
     lines = [f"| {' | '.join(cells)} |" for cells in grid]
-    lines.insert(1, "|" + " --- |" * len(used))
+    lines.insert(1, notation.table_rule(len(used)))
     runs = [cell.run for row in rows for tier in row for cell in tier]
     return Table(
         "\n".join(lines),
