@@ -119,6 +119,12 @@ def test_a_headline_that_the_title_lacks_and_a_standfirst_are_kept():
     assert standfirst in page.text + page.metadata.description
 
 
+def test_a_writers_name_under_the_last_paragraph_is_kept():
+    names = "post entry blog single author category tag social share newsletter wp-block"
+    page = site(f"<article>{HEADLINE}{PARAGRAPHS}<p>Ada Quay</p></article>")
+    assert document(f'<body class="{names}">{page}').text.endswith("Ada Quay")
+
+
 def notes(extra="", head="", story=PARAGRAPHS, **options):
     return " ".join(
         document(site(f"<article>{HEADLINE}{story}{extra}</article>", head=head), **options).notes

@@ -35,7 +35,7 @@ _LEAST_ODDS_IN_BODY = (-1.0, -2.5)
 _LEAST_ODDS_IN_CLEAN_BODY = (-3.0, -9.0)
 
 _MIN_COPY = 25
-_CODE_REACH = 4
+_CODE_REACH = 12
 _TITLES = frozenset({*HEADINGS, "dt", "summary"})
 _SUBSTANCE = frozenset({"pre", "dt", "dd"})
 _CLUTTER_TAGS = frozenset({"nav", "footer", "button"})

@@ -35,8 +35,9 @@ def keep_masthead(draft: Draft) -> None:
     ]
     described = _letters(about.description)
     for place in below[:_BELOW]:
-        if not draft.kept[place] and _is_standfirst(draft, place, below[0]):
+        if not draft.kept[place] and _is_standfirst(draft, place, below):
             draft.kept[place] = _letters(blocks[place].text) not in described
+    _keep_signature(draft)
     near = [*below[:_BELOW], *range(max(0, headline - _ABOVE), headline)]
     lines = [place for place in near if blocks[place].size <= MAX_LINE]
     if not about.published:
@@ -60,7 +61,7 @@ def _is_site_name(block: Block) -> bool:
     return block.linked == block.size and block.box.element.closest("article, main") is None
 
 
-def _is_standfirst(draft: Draft, place: int, first: int) -> bool:
+def _is_standfirst(draft: Draft, place: int, below: list[int]) -> bool:
     block = draft.blocks[place]
     if not _LEAST_STANDFIRST <= block.size <= _MAX_STANDFIRST or block.linked * 2 > block.size:
         return False
@@ -72,4 +73,21 @@ def _is_standfirst(draft: Draft, place: int, first: int) -> bool:
         "description", ""
     )
     is_described = block.text[:_OPENING] in described
-    return is_described or bool(_STANDFIRST.search(names)) or (place == first and not date_in(block.text))
+    is_sentence = block.size > 2 * _LEAST_STANDFIRST and block.text.endswith((".", "。"))
+    is_next = place in below[: _WRAPPERS if is_sentence else 1] and not date_in(block.text)
+    return is_described or is_next or bool(_STANDFIRST.search(names))
+
+
+def _keep_signature(draft: Draft) -> None:
+    """Many papers name the writer or the agency in a last, short paragraph."""
+    last = draft.kept.rfind(1)
+    if draft.kinds["article"] > 0 and last + 1 < len(draft.blocks):
+        text, line = draft.blocks[last : last + 2]
+        is_paragraph = line.box.tag == text.box.tag == "p" and line.box.parent is text.box.parent
+        if (
+            is_paragraph
+            and line.size <= _OPENING
+            and not line.linked
+            and not line.text.endswith((":", ".", "!"))
+        ):
+            draft.keep(last + 1, last + 2)
