@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
+from ddg_worker.errors import TooLarge, Unreadable
 from ddg_worker.pages.open_page import OpenPage
 from ddg_worker.reading.document import Document
 from ddg_worker.reading.formats.format import Check
@@ -11,6 +12,7 @@ from ddg_worker.reading.passages.outside import outside_of
 from ddg_worker.reading.passages.scripts import LATIN, differing_scripts
 
 _WEAK_MATCH = "Weak match: little of the query stands together on this page, so this may not answer it"
+_MAIN_ONLY = "Only the main content was searched: the rest of the page was too large to keep or to read"
 # So few Latin words that match well are a name, which a page in any script may have.
 _WORDS_IN_A_NAME = 3
 
@@ -30,15 +32,24 @@ async def main_indexed(page: OpenPage) -> IndexedPage:
 async def wholly_indexed(indexed: IndexedPage) -> IndexedPage:
     """With what the page has outside its main content, too."""
     page, main, index = indexed
-    if page.full == page.options or not page.version.can_give(page.full):
+    if page.full == page.options:
         return indexed
-    full = await page.document(page.full)
+    if not (full := await _full(page)):
+        page.notes = tuple(dict.fromkeys((*page.notes, _MAIN_ONLY)))
+        return indexed
     if full.text == main.text:
         return indexed
     outside = await _index(
         page, full, ("outside", page.options), lambda check: Index(outside_of(main, full, check), check)
     )
     return indexed._replace(page_index=index._replace(outside=outside))
+
+
+async def _full(page: OpenPage) -> Document | None:
+    try:
+        return await page.document(page.full) if page.version.can_give(page.full) else None
+    except (TooLarge, Unreadable):
+        return None
 
 
 async def _index(page: OpenPage, document: Document, key: Hashable, make: Callable[[Check], Index]) -> Index:

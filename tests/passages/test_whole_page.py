@@ -63,6 +63,17 @@ def test_teasers_that_only_repeat_the_query_take_little_room(fetch):
     assert 0 < content.count("on sale") <= 3
 
 
+def test_a_page_whose_body_is_too_large_to_keep_says_that_only_its_main_content_is_searched(
+    make_worker, origin
+):
+    origin.routes["/page"] = reply(with_sidebar([*pages.prose(20), FACT]) + f"<!--{'x' * 600_000}-->")
+    worker = make_worker(cache_mb=1)
+    worker.fetch(f"{origin.url}/page")
+    page = worker.fetch(f"{origin.url}/page", query="mill wheel", max_length=200)
+    assert FACT in page.content
+    assert "Only the main content was searched" in page.notes[0]
+
+
 def test_a_doubtful_answer_is_marked_and_a_good_one_is_not(fetch):
     body = pages.article(*pages.prose(40), FACT)
     good, weak = (
