@@ -20,6 +20,7 @@ ARG OCR_LANGUAGES=""
 ARG BROWSER=off
 # hadolint ignore=DL3008,DL4006,SC2046
 RUN set -- $(echo "$OCR_LANGUAGES" | tr ',+_' '  -' | sed -E 's/[^ ]+/tesseract-ocr-&/g') \
+    && if [ $# -gt 0 ]; then set -- "$@" tesseract-ocr; fi \
     && if [ "$BROWSER" != off ]; then set -- "$@" chromium; fi \
     && if [ $# -gt 0 ]; then \
         apt-get update && apt-get install -y --no-install-recommends "$@" && rm -rf /var/lib/apt/lists/*; \

@@ -73,7 +73,7 @@ def test_a_bad_request_gets_a_json_error(server, method, path, body, headers, st
 )
 def test_host_and_origin_lists(server, header, value, status):
     response = server.request("POST", "/mcp", PING, **{header: value})
-    assert response.status == status
+    assert (response.status, response.headers["WWW-Authenticate"]) == (status, None)
     if status != 200:
         assert f"DDG_ALLOWED_{header.upper()}S".encode() in response.data
         server.logged(f"DDG_ALLOWED_{header.upper()}S")
@@ -91,7 +91,8 @@ def test_the_token_guards_every_route_but_health():
     ) as server:
         for path in ("/mcp", "/sse", "/messages/", "/metrics", "/other"):
             for token in ("", "Bearer sesam", "Basic sesame", "Bearer é"):
-                assert server.request("POST", path, PING, Authorization=token).status == 401
+                refused = server.request("POST", path, PING, Authorization=token)
+                assert (refused.status, refused.headers["WWW-Authenticate"]) == (401, "Bearer")
         assert (
             server.request("POST", "/mcp", PING, Authorization="bearer sesame", Host="any.test").status == 200
         )
