@@ -11,9 +11,10 @@ _OPTIONAL_FIELDS = ("author", "published", "updated", "description")
 
 
 def search_reply(found: SearchResults, output_format: str) -> str:
+    doubts = _doubts(found)
     if output_format == "json":
         unread = [f"Result {n} has no passages: {r.unread}" for n, r in enumerate(found, 1) if r.unread]
-        return _json({"results": list(map(_result_fields, found)), "notes": [*found.notes, *unread]})
+        return _json({"results": list(map(_result_fields, found)), "notes": [*found.notes, *doubts, *unread]})
     engines, *notes = found.notes
     heading = (
         f"Found {len(found)} search results:"
@@ -21,7 +22,16 @@ def search_reply(found: SearchResults, output_format: str) -> str:
         else "No results were found. Try other words or fewer filters."
     )
     entries = [_result_text(number, result) for number, result in enumerate(found, 1)]
-    return _with_footer("\n\n".join([heading, *entries]), engines, notes)
+    return _with_footer("\n\n".join([heading, *entries]), engines, [*notes, *doubts])
+
+
+def _doubts(found: SearchResults) -> list[str]:
+    """Each of the results' notes once, with the results that it is about."""
+    numbers: dict[str, list[str]] = {}
+    for number, result in enumerate(found, 1):
+        for note in result.notes:
+            numbers.setdefault(note, []).append(str(number))
+    return [f"{note} (result{'s' * (len(each) > 1)} {', '.join(each)})" for note, each in numbers.items()]
 
 
 def fetch_reply(page: Page, output_format: str) -> str:

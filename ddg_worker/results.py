@@ -14,6 +14,8 @@ class SearchResult:
     passages: tuple[str, ...] = ()
     # Why a page that `read_top` covers has no passages.
     unread: str = ""
+    # How far its passages can be trusted.
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -81,5 +81,6 @@ def _with_answer(result: SearchResult, indexed: IndexedPage, answer: Answer, que
         notes = () if answer.matches else doubts(answer, query, document)
         return replace(result, unread=". ".join([reason, *notes]))
     of_page = filter(_BEARS_ON_TRUST.search, (*page.version.download.notes, *document.notes))
-    lines = [f"[Note: {one_line(note)}]" for note in (*doubts(answer, query, document), *of_page)]
-    return replace(result, passages=(*answer.passages, *lines))
+    return replace(
+        result, passages=tuple(answer.passages), notes=(*doubts(answer, query, document), *of_page)
+    )

@@ -14,7 +14,7 @@ from ddg_worker.runtime.cache import Sized
 T = TypeVar("T")
 S = TypeVar("S", bound=Sized)
 
-FROM_FULL_NOTE = "This is not in the main content, so it comes from the full page"
+FROM_FULL_NOTE = "This comes from the full page, since the main content had no match"
 
 
 @dataclass

@@ -74,11 +74,9 @@ async def read_several(
 
 
 async def _share(read: Sequence[tuple[Opened, Shown]], arguments: FetchArguments) -> list[Shown]:
-    needs = [len(shown.page.content) for _, shown in read]
-    if sum(needs) <= arguments.max_length:
-        return [shown for _, shown in read]
     if by_merit := view_for(arguments).show_across:
         return await by_merit([opened.page for opened, _ in read], arguments)
+    needs = [len(shown.page.content) for _, shown in read]
     shares = fair_shares(needs, arguments.max_length)
     return [
         shown if share >= need else await opened.show(share)

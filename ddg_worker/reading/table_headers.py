@@ -79,10 +79,14 @@ def _header_with(sample: str, delimiter: str) -> range | None:
     widths = [len(cells) for cells, _, _ in rows]
     if len(rows) < 3 or (width := Counter(widths).most_common(1)[0][0]) < 2:
         return None
-    named = (n for n, (cells, _, _) in enumerate(rows) if len(cells) == width <= 2 * sum(map(bool, cells)))
+    named = (n for n, (cells, _, _) in enumerate(rows) if width <= len(cells) <= 2 * sum(map(bool, cells)))
     first = next(named, len(rows))
-    below = widths[first + 1 :]
-    if first > _MAX_PREAMBLE_ROWS or below.count(width) < max(0.8 * len(below), 2, first):
+    # Some files leave off a row's last cells when they are empty.
+    fitting = [each for each in widths[first + 1 :] if widths[first] / 2 < each <= widths[first]]
+    is_regular = len(fitting) >= max(0.8 * (len(rows) - first - 1), 2, first) and 3 * widths.count(
+        width
+    ) > len(rows)
+    if first > _MAX_PREAMBLE_ROWS or not is_regular:
         return None
     cells, start, line = rows[first]
     is_markdown = delimiter == "|" and pipe_header(sample, start, len(sample))

@@ -114,3 +114,10 @@ def test_a_long_line_is_cut_between_words_and_cannot_forge_a_label():
     found = find("12345 " * 500 + "needle" + " 67890" * 500 + "\n[@1 needle]", "needle")
     assert re.search(r"\n…(12345 )+needle( 67890)+…\n", found.text)
     assert found.text.endswith("\n\\[@1 needle]")
+
+
+def test_a_row_of_a_csv_file_has_its_header_even_if_rows_end_early():
+    rows = "".join(f"v{n},2020,2021{',2024' * (n % 3 == 0)}\n" for n in range(9))
+    assert find(f"name,created,release,end\n{rows}", "v6").text.endswith(
+        "name,created,release,end\nv6,2020,2021,2024"
+    )

@@ -116,3 +116,11 @@ def test_further_pages_leave_threads_for_other_calls(make_worker, origin, dns):
         return page
 
     assert make_worker(timeout=600).call(beside_stalls).content == "text"
+
+
+def test_a_question_about_the_price_finds_amounts_that_lack_the_word(fetch, origin):
+    origin.routes["/shop/*"] = lambda e: e.reply(
+        pages.article(*pages.prose(20), f"Oak stool, £{e.path[-2:]}.", *pages.prose(9))
+    )
+    page = fetch("shop/25", "shop/40", query="What is the price?", max_length=600)
+    assert ("£25" in page.content, "£40" in page.more[0].content) == (True, True)

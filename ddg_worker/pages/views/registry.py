@@ -8,7 +8,7 @@ VIEWS = (
     image.VIEW,
     links.VIEW,
     matches.VIEW,
-    passages.VIEW._replace(show_across=passages.show_across),
+    passages.VIEW,
     outline.VIEW,
     window.VIEW,
 )

@@ -3,10 +3,11 @@
 import copy
 import re
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from ddg_worker.reading.document import Document
+from ddg_worker.reading.html.content.wording import PRICE
 from ddg_worker.reading.passages.units import Units
 from ddg_worker.reading.passages.vocabulary import Vocabulary
 from ddg_worker.reading.passages.words import stem, words
@@ -18,6 +19,7 @@ _CHARACTERS_PER_OCCURRENCE = 1000
 # In a longer text, which is mostly data, searching for a number costs far less than indexing them all.
 _MAX_WITH_NUMBERS = 500_000
 _MAX_NUMBERS = 100_000
+_ABOUT_PRICE = frozenset(map(stem, ("price", "cost")))
 
 
 class Index:
@@ -40,11 +42,20 @@ class Index:
         return twin
 
     def units_with_stem(self, form: str) -> set[int]:
+        if form in _ABOUT_PRICE:
+            # Shops show a price without the word.
+            return self.vocabulary.units(form) | self._holding(
+                PRICE.finditer(self.units.text, 0, _MAX_WITH_NUMBERS)
+            )
         if self._has_numbers or not form.isdigit():
             return self.vocabulary.units(form)
-        number = re.compile(rf"{form}(?<!\d{form})(?!\d)")
-        starts, found = self.units.starts, islice(number.finditer(self.units.text), _MAX_NUMBERS)
-        places = ((bisect_right(starts, each.start()) - 1, each.start()) for each in found)
+        return self._holding(re.finditer(rf"{form}(?<!\d{form})(?!\d)", self.units.text))
+
+    def _holding(self, matches: Iterator[re.Match[str]]) -> set[int]:
+        starts = self.units.starts
+        places = (
+            (bisect_right(starts, each.start()) - 1, each.start()) for each in islice(matches, _MAX_NUMBERS)
+        )
         return {unit for unit, place in places if unit >= 0 and place < self.units.ends[unit]}
 
     def units_with(self, literal: str, *, whole: bool) -> set[int]:
