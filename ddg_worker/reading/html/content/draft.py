@@ -12,6 +12,7 @@ from turbohtml import Element
 from ddg_worker.reading.characters import weight
 from ddg_worker.reading.html.blocks import HEADINGS, Block, Box
 from ddg_worker.reading.html.content.wording import date_in
+from ddg_worker.reading.html.declared import Item, types_of
 from ddg_worker.reading.html.parsing import Page
 
 _HEADLINE_PART = 24
@@ -94,6 +95,17 @@ class Draft:
 
     def kept_prose(self) -> int:
         return sum(compress(self._prose, self.kept))
+
+    def declared(self, *types: str, may_be_marked: bool) -> list[Item]:
+        """The declared items of these types. Microdata takes a walk of the page, so it needs a reason."""
+        declared = self.page.declared
+        if may_be_marked:
+            return declared.of_type(*types)
+        return [item for item, names in self._json_types if not names.isdisjoint(types)]
+
+    @cached_property
+    def _json_types(self) -> list[tuple[Item, set[str]]]:
+        return [(item, set(types_of(item))) for item in self.page.declared.json_ld]
 
     def address(self, reference: str) -> str:
         """The web address that a link leads to, or nothing."""

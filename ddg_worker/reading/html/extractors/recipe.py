@@ -36,7 +36,7 @@ _MAX_DEPTH = 4
 def extract(draft: Draft) -> None:
     if draft.is_whole or draft.kind == "thread":
         return
-    recipes = draft.page.declared.of_type("Recipe")
+    recipes = draft.declared("Recipe", may_be_marked="ecipe" in draft.names or "ngredient" in draft.names)
     if recipes:
         recipe = recipes[0]
         lists = (

@@ -33,11 +33,12 @@ def extract(draft: Draft) -> None:
     if draft.is_whole or draft.kind:
         return
     declared = draft.page.declared
-    everything = declared.of_type(*_TYPES)
+    odds = draft.kinds["product"]
+    may_be_marked = odds > _LIKELY or " offers" in draft.names or "rice" in draft.names
+    everything = draft.declared(*_TYPES, may_be_marked=may_be_marked)
     named = _named_in_title(draft, everything)
     products = named or (everything if len(everything) == 1 else [])
     is_declared = bool(products) or declared.meta.get("og:type", "").endswith(("product", "item"))
-    odds = draft.kinds["product"]
     if not is_declared and odds < _LIKELY and not _has_named_price(draft, odds):
         return
     offer = next(_offers(draft, products), {}) if is_declared else {}

@@ -79,7 +79,8 @@ def keep_specifications(draft: Draft, title: int, in_cards: set[int]) -> None:
     end = 0
     for box in draft.boxes:
         is_grid = box.tag == "dl" or box in draft.page.tables
-        if box.first > title and box.first >= end and (is_grid or _SPECIFICATIONS.search(box.names)):
+        is_open = box.first > title and box.first >= end and box.end > box.first + 1
+        if is_open and (is_grid or _SPECIFICATIONS.search(box.names)):
             size = draft.size(box.first, box.end)
             is_plain = size <= _MAX_SPECIFICATIONS and draft.prose(box.first, box.end) * 4 > 3 * size
             if (

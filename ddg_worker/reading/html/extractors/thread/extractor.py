@@ -36,7 +36,8 @@ def extract(draft: Draft) -> None:
         _keep_extras(draft, platform.extras)
         return
     odds = draft.kinds.get("forum", _SURE_FORUM)
-    is_declared = bool(draft.page.declared.of_type("DiscussionForumPosting", "QAPage"))
+    may_be_marked = odds > _POSSIBLE_FORUM or "Answer" in draft.names or " text " in draft.names
+    is_declared = bool(draft.declared("DiscussionForumPosting", "QAPage", may_be_marked=may_be_marked))
     is_forum = is_declared or odds > _SURE_FORUM
     has_path = _FORUM_PATH.search(draft.page.base_url) is not None
     may_be_forum = is_forum or has_path or odds > _POSSIBLE_FORUM
