@@ -48,7 +48,7 @@ def read(content: Content, check: Check, model: Model | None = None) -> Outcome:
     full, links = content.options.full, content.options.links
     page = parse(content.body, content.content_type, content.url, check, full=full)
     obstacles.refuse_challenge(page.tree, page.metadata.title, page.layout)
-    if not content.settled and (elsewhere := onward(page, content, check)):
+    if elsewhere := onward(page, content, check):
         return elsewhere
     obstacles.refuse_shell(page.tree, page.layout)
     kept, notes = choose(page, check, full=full, model=model)
