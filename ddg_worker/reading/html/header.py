@@ -89,7 +89,7 @@ def with_shown(page: Page) -> Metadata:
     day_first = _DAY_FIRST.match(language) is not None
     shown: dict[str, str] = {}
     for block in lines:
-        if dates := list(_dates(block, day_first)):
+        if (dates := list(_dates(block, day_first))) and not _is_aside(block.box, heading):
             if _is_in_list(block, heading, page.layout):
                 break
             shown = dict(reversed(dates)) | shown
@@ -104,7 +104,7 @@ def with_shown(page: Page) -> Metadata:
     updated = shown.get("updated") or declared.updated
     latest = (date.today() + timedelta(days=2)).isoformat()
     return declared._replace(
-        author=_author(declared.author, lines),
+        author=_author(declared.author, lines, heading),
         published=published if published <= latest else "",
         updated=updated if published < updated <= latest else "",
     )
@@ -124,14 +124,14 @@ def _lines(heading: Box, layout: Layout) -> Iterator[Block]:
         paragraphs += is_prose and block.box.tag not in ("li", "figcaption")
         if paragraphs > _MAX_STANDFIRSTS or is_teaser or block.box.tag == "h1":
             break
-        if block.size <= _MAX_LINE and not _is_aside(block.box, heading):
+        if block.size <= _MAX_LINE:
             yield block
     holder = heading.parent
     while holder and holder.first == heading.first:
         holder = holder.parent
     if holder and holder.tag not in ("body", "html") and heading.first - holder.first <= _REACH_BEFORE:
         above = layout.blocks[holder.first : heading.first]
-        yield from (block for block in above if block.size <= _MAX_LINE and not _is_aside(block.box, heading))
+        yield from (block for block in above if block.size <= _MAX_LINE)
 
 
 def _apart_from(box: Box | None, heading: Box | None) -> Iterator[Box]:
@@ -230,11 +230,13 @@ def _is_entry(block: Block, heading: Box | None) -> bool:
     )
 
 
-def _author(declared: str, lines: list[Block]) -> str:
+def _author(declared: str, lines: list[Block], heading: Box | None) -> str:
     first_name = declared.replace(";", ",").partition(",")[0].lower()
-    if declared and any(first_name in block.text.lower() for block in lines):
+    if declared and any(
+        first_name in block.text.lower() and not _is_aside(block.box, heading) for block in lines
+    ):
         return declared
-    shown = next(filter(None, map(_byline, lines)), "")
+    shown = next((name for line in lines if (name := _byline(line)) and not _is_aside(line.box, heading)), "")
     # One word may be a section's name or a login.
     return shown if " " in shown or not declared else declared
 

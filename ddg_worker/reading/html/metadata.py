@@ -113,8 +113,10 @@ def _path(url: str) -> str:
 
 def _text(value: Any) -> str:
     """Many pages escape their JSON-LD and their attributes as HTML once too often."""
-    text = next((each for each in listed(value) if isinstance(each, str)), "")[: 4 * _MAX_DESCRIPTION]
-    return one_line(_TAG.sub(" ", turbohtml.unescape(text)))
+    if not isinstance(value, str):
+        value = next((each for each in listed(value) if isinstance(each, str)), "")
+    text = value[: 4 * _MAX_DESCRIPTION]
+    return one_line(_TAG.sub(" ", turbohtml.unescape(text)) if "&" in text or "<" in text else text)
 
 
 def _date(metas: Mapping[str, str], names: str, items: Sequence[Item], keys: Sequence[str]) -> str:

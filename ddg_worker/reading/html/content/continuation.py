@@ -15,7 +15,7 @@ _NUMBERED = re.compile(
 _ENDING = re.compile(r"(?:[-_/,](?:page[-/]?|p)?\d\d?)?(?:/|\.\w{3,5})?$")
 _SUFFIX = re.compile(r"[-_/,]p?\d\d?(?:/|\.\w{3,5})?")
 _PAGER = re.compile(r"pagin|pager|page-?_?(?:nav|links|numbers)", re.IGNORECASE)
-_PAGER_SIGNS = ("agin", "ager", "ageNav", "agenav", "age-nav", "age-links", "age-numbers")
+_PAGER_SIGNS = ("pagin", "Pagin", "pager", "Pager", "ageNav", "agenav", "age-nav", "age-links", "age-numbers")
 _NEXT = re.compile(
     r"\W{0,3}(?:next|weiter|nächste|suivant|siguiente|下一页|下一頁|次へ|次のページ|다음)|[›>»→]$", re.I
 )
@@ -68,10 +68,8 @@ def _closing_links(draft: Draft) -> list[Element]:
 
 def _pager_links(draft: Draft) -> list[Element]:
     """The links to the next page in a row of page numbers that stands by the kept text."""
-    if not any(sign in draft.names for sign in _PAGER_SIGNS):
-        return []
-    names = set(filter(_PAGER.search, {box.names for box in draft.boxes if "ag" in box.names}))
-    for box in [box for box in draft.boxes if box.names in names]:
+    signs = [sign for sign in _PAGER_SIGNS if sign in draft.names]
+    for box in [box for box in draft.named(*signs) if _PAGER.search(box.names)]:
         is_near = draft.kept.find(1, max(0, box.first - _REACH), box.end) >= 0
         if is_near and box.end - box.first <= _MAX_LINKS and "omment" not in box.names:
             links = {

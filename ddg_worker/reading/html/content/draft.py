@@ -132,7 +132,16 @@ class Draft:
     @cached_property
     def names(self) -> str:
         """Every box's names, between spaces: a cheap way to rule a kind of page out."""
-        return f" {' '.join({box.names: None for box in self.boxes})} "
+        return f" {' '.join(self._distinct_names)} "
+
+    @cached_property
+    def _distinct_names(self) -> dict[str, None]:
+        return {box.names: None for box in self.boxes}
+
+    def named(self, *parts: str) -> list[Box]:
+        """The boxes that have one of these in their names."""
+        found = {names for part in parts for names in self._distinct_names if part in names}
+        return [box for box in self.boxes if box.names in found] if found else []
 
     @cached_property
     def dates(self) -> dict[int, str]:

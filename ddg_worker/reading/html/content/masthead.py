@@ -33,10 +33,9 @@ def keep_masthead(draft: Draft) -> None:
     below = [
         place for place in range(headline + 1, min(headline + _TEXT_REACH, len(blocks))) if blocks[place].size
     ]
-    described = _letters(about.description)
     for place in below[:_BELOW]:
         if not draft.kept[place] and _is_standfirst(draft, place, below):
-            draft.kept[place] = _letters(blocks[place].text) not in described
+            draft.kept[place] = _letters(blocks[place].text) not in _letters(about.description)
     _keep_signature(draft)
     near = [*below[:_BELOW], *range(max(0, headline - _ABOVE), headline)]
     lines = [place for place in near if blocks[place].size <= MAX_LINE]

@@ -9,21 +9,14 @@ from ddg_worker.reading.html.content.draft import Draft, outwards
 from ddg_worker.reading.html.content.repeats import COMMENT, outermost
 
 _NOTABLE_SHARE = 0.1
+_LEFT_OUT = "% of the page's text, navigation aside, is left out; read it with view=full"
 _LEAST_COMMENTS = 60
 
-_WALL_WORDS = (
-    *(
-        "subscri",
-        "to continue",
-        "to read",
-        "keep reading",
-        "member",
-        "abonn",
-        "weiterlesen",
-        "suscri",
-        "abbona",
-    ),
-    *("assinante", "阅读", "閱讀", "会員", "有料", "유료", "подписч"),
+# Every notice has one of these, which are far quicker to look for.
+_WALL_WORDS = (" reading", " to read", " to unlock", " to access", "subscribers", "member", "lesen", "abonn")
+_FOREIGN_WALL_WORDS = (
+    *("abbonati", "suscr", "assinantes", "подписчикам"),
+    *("继续", "繼續", "全文", "この記事は", "유료"),
 )
 _WALL = re.compile(
     r"(?:subscribe|subscription|sign (?:in|up)|log ?in|register|account|member|upgrade).{0,60} to "
@@ -55,7 +48,7 @@ _MAX_FRAMES = 20
 
 
 def notes(draft: Draft) -> Iterator[str]:
-    if _is_cut_short(draft):
+    if is_cut_short(draft):
         yield "A paywall or sign-in seems to cut this page short, so this may be only its opening"
     if address := next_page(draft):
         yield f"This continues on another page: {address}"
@@ -65,9 +58,16 @@ def notes(draft: Draft) -> Iterator[str]:
         return
     if not draft.has_noted_comments and _has_comments(draft):
         yield "The page also has comments by readers; read with view=full"
+    yield from share_notes(draft)
+
+
+def share_notes(draft: Draft) -> Iterator[str]:
     if (share := _share_left_out(draft)) >= _NOTABLE_SHARE:
-        percent = min(95, 5 * round(20 * share))
-        yield f"About {percent}% of the page's text, navigation aside, is left out; read it with view=full"
+        yield f"About {min(95, 5 * round(20 * share))}{_LEFT_OUT}"
+
+
+def is_share_note(note: str) -> bool:
+    return note.endswith(_LEFT_OUT)
 
 
 def _share_left_out(draft: Draft) -> float:
@@ -88,24 +88,31 @@ def _has_comments(draft: Draft) -> bool:
     return draft.kind != "list" and sum([draft.prose(box.first, box.end) for box in unread]) > _LEAST_COMMENTS
 
 
-def _is_cut_short(draft: Draft) -> bool:
+def is_cut_short(draft: Draft) -> bool:
     size = _content_size(draft)
     if size > _MAX_TEASER or draft.kind in ("thread", "product", "list"):
         return False
-    lines = [block.text for block in draft.blocks[draft.headline or 0 :] if block.size < _MAX_NOTICE]
-    text = "\n".join(lines).lower()
-    if any(word in text for word in _WALL_WORDS):
-        for place, block in enumerate(draft.blocks[draft.headline or 0 :], draft.headline or 0):
-            if _is_wall(draft, place, block):
-                draft.keep(place, place + 1)
-                return True
+    for place in _possible_walls(draft):
+        if _is_wall(draft, place, draft.blocks[place]):
+            draft.keep(place, place + 1)
+            return True
     if size > _MAX_SILENT_TEASER:
         return False
     free = [str(item.get("isAccessibleForFree")).lower() for item in draft.page.declared.json_ld]
-    walls = [box for box in draft.boxes if box.tag != "body" and _WALL_NAME.search(box.names)]
+    boxes = draft.boxes if "wall" in draft.names.lower() else []
+    walls = [box for box in boxes if box.tag != "body" and _WALL_NAME.search(box.names)]
     return "false" in free or any(
         0 < draft.size(box.first, box.end) > draft.kept_size(box.first, box.end) for box in walls
     )
+
+
+def _possible_walls(draft: Draft) -> list[int]:
+    start = draft.headline or 0
+    lines = [block.text if block.size < _MAX_NOTICE and block.parts else "" for block in draft.blocks[start:]]
+    text = "\n".join(lines).lower()
+    words = [word for word in (*_WALL_WORDS, *_FOREIGN_WALL_WORDS) if word in text]
+    lines = text.split("\n") if words else []
+    return sorted({place for word in words for place, line in enumerate(lines, start) if word in line})
 
 
 def _content_size(draft: Draft) -> int:
@@ -114,7 +121,7 @@ def _content_size(draft: Draft) -> int:
 
 
 def _is_wall(draft: Draft, place: int, block: Block) -> bool:
-    text = block.text.lower() if block.size < _MAX_NOTICE else ""
+    text = block.text.lower()
     # A common blog plugin asks for subscribers in the same words, under posts that are whole.
     if not _WALL.search(text) or "full archive" in text or block.box.element.closest("nav, body > footer"):
         return False
@@ -123,7 +130,7 @@ def _is_wall(draft: Draft, place: int, block: Block) -> bool:
 
 def _frame(draft: Draft) -> str:
     """A frame amid the content, if it is tall or there is little else."""
-    hidden = set(draft.page.layout.hidden)
+    hidden = set(draft.page.layout.hidden if draft.page.frames else ())
     for frame in draft.page.frames[:_MAX_FRAMES]:
         source = frame.attr("src") or frame.attr("data-src") or ""
         sizes = [(frame.attr(name) or "")[:6].removesuffix("px") for name in ("width", "height")]

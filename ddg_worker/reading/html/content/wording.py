@@ -30,7 +30,15 @@ _DATE = re.compile(
     rf"(?:,? (?:at |um |à |- |@ )?{_CLOCK})?",
     re.IGNORECASE,
 )
-_DIGIT = re.compile(r"\d| ago|vor e")
+_DIGIT = re.compile(r"\d")
+# Every date has one of these signs, which are many times quicker to look for.
+_IN_FIGURES = re.compile(r"\d(?: ?[-/.年년] ?\d\d? ?[-/.月월]|:\d\d| ?[分小天个年時日분시일년])")
+_IN_WORDS = re.compile(
+    r"[^a-zа-я](?:jan|f[eé][bv]|ma[ryig]|mä|mrz|mei|a[pvb]r|ju[nli]|giu|lug|aug|aoû|ago|sep|o[ck]t|nov|d[eéi][cz]"
+    r"|ene|vor |il y a|hace |янв|фев|ма|апр|ию|авг|сен|окт|ноя|дек|назад)"
+)
+# How far before its first digit a date or a price may start.
+_LEAD = 16
 
 _CURRENCY = (
     r"(?:[$€£¥￥₹₩₽₺₪₫₱฿₴₦]|\b(?:USD|EUR|GBP|CHF|[ACHNST][UAKZGW]D|[SND][EOK]K|PLN|CZK|HUF|RON|BRL|MXN|INR|JPY"
@@ -42,5 +50,20 @@ PRICE = re.compile(rf"{_CURRENCY} ?\d|\d ?(?:{_CURRENCY}|{_UNIT}|(?:USD|EUR|GBP|
 
 def date_in(text: str) -> str:
     """The first date in a short line, as the page words it."""
-    match = len(text) <= MAX_LINE and _DIGIT.search(text) and _DATE.search(text)
+    if len(text) > MAX_LINE:
+        return ""
+    if " ago" in text or "vor e" in text:
+        start = 0
+    elif digit := _DIGIT.search(text):
+        start = max(0, digit.start() - _LEAD)
+        if not (_IN_FIGURES.search(text, start) or _IN_WORDS.search(f" {text[start:].lower()}")):
+            return ""
+    else:
+        return ""
+    match = _DATE.search(text, start)
     return match[0] if match else ""
+
+
+def has_price(text: str) -> bool:
+    digit = _DIGIT.search(text)
+    return digit is not None and PRICE.search(text, max(0, digit.start() - _LEAD // 2)) is not None

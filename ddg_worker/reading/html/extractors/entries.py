@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from ddg_worker.reading.html.blocks import HEADINGS, Block, Box
 from ddg_worker.reading.html.content.draft import Draft
 from ddg_worker.reading.html.content.repeats import build
-from ddg_worker.reading.html.content.wording import MAX_LINE, PRICE, date_in
+from ddg_worker.reading.html.content.wording import MAX_LINE, date_in, has_price
 from ddg_worker.reading.html.extractors.product import offers
 
-_RATING = re.compile(r"\d ?(?:out of|/) ?5\b|sold out|out of stock", re.IGNORECASE)
+_RATING = re.compile(r"\d ?(?:out of|/) ?5\b|sold out|out of stock")
 _TITLE_NAME = re.compile(r"title|name|head|bold", re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
 _LEAST_GOODS = 4
@@ -77,6 +77,8 @@ def _has_facts(draft: Draft, series: Sequence[Box]) -> bool:
 def _keep_goods(draft: Draft, kept: int) -> None:
     """The model takes cards of goods for advertisements, even on a page that has little else."""
     priced = offers.prices(draft)
+    if len(priced) < _LEAST_GOODS:
+        return
     cards = offers.cards(draft, priced, draft.headline)
     outside = kept - sum([draft.kept_size(card.first, card.end) for card in cards])
     if len(cards) < _LEAST_GOODS:
@@ -135,7 +137,7 @@ def _is_fact(block: Block) -> bool:
     text = block.text
     if block.size > MAX_LINE // 2 or not _DIGIT.search(text):
         return False
-    return bool(date_in(text) or PRICE.search(text) or _RATING.search(text))
+    return bool(has_price(text) or date_in(text) or _RATING.search(text.lower()))
 
 
 def _keep_names(draft: Draft, entries: Sequence[Box]) -> None:

@@ -57,6 +57,16 @@ class Inline:
         self._targets = self._all_links or (may_link and block.linked * 2 > block.size)
         self._is_title = is_title
         self._alone = not block.text and not in_table
+        if (
+            len(block.parts) == 1
+            and len(block.styles[0]) == 1
+            and block.styles[0][0].tag == "a"
+            and block.text
+        ):
+            # The commonest styled block by far, which needs no grouping of pieces.
+            self._budget.spend()
+            line = self._link(block.styles[0][0], block.text)
+            return [line] if line else []
         elements: set[Element] = set().union(*block.styles)
         if elements and (self._targets or is_title or self._has_marks(block, elements)):
             text = self._render(list(zip(block.parts, block.styles, strict=True)), 0)

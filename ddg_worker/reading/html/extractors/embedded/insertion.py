@@ -1,6 +1,7 @@
 """Puts recovered text into its page, and sees that the reply keeps it."""
 
 import re
+from itertools import filterfalse
 
 import turbohtml
 
@@ -17,7 +18,6 @@ from ddg_worker.text import encodable
 _OPENING = b"<!--with embedded text-->"
 _CLASS = "embedded-text"
 _MOUNT = re.compile(r"(?:story|article|post|recipe|content)[-_]?(?:root|body|app|mount|text|content)", re.I)
-_LEFT_OUT = "% of the page"
 _PARAGRAPH = 80
 _MAX_COMPARED = 200
 _MAX_LEAD_IN = 1500
@@ -59,8 +59,8 @@ def choose_with_text(page: Page, check: Check, *, full: bool) -> tuple[list[int]
     for place in kept:
         draft.keep(place, place + 1)
     _keep_text(draft)
-    shares = (note for note in omissions.notes(draft) if _LEFT_OUT in note)
-    return draft.finish(), (*(note for note in notes if _LEFT_OUT not in note), *shares)
+    notes = (*filterfalse(omissions.is_share_note, notes), *omissions.share_notes(draft))
+    return draft.finish(), notes
 
 
 def _keep_text(draft: Draft) -> None:

@@ -121,5 +121,5 @@ def _is_paywalled(page: Page, shown: Shown, check: Check) -> bool:
         or page.declared.meta.get("article:content_tier", "").lower() in ("locked", "metered")
         or page.tree.select_one(_WALLS) is not None
         or _ASKS_TO_PAY.search(shown.visible) is not None
-        or any("paywall" in note for note in omissions.notes(Draft(page, check)))
+        or omissions.is_cut_short(Draft(page, check))
     )

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
 
-from ddg_worker.reading.html.blocks import Box
+from ddg_worker.reading.html.blocks import Block, Box
 from ddg_worker.reading.html.content.draft import Draft, outwards
 from ddg_worker.reading.html.content.repeats import build, outermost
-from ddg_worker.reading.html.content.wording import MAX_LINE, PRICE
+from ddg_worker.reading.html.content.wording import MAX_LINE, PRICE, has_price
 
 # A pattern that ignores case, or starts with a choice, is many times slower on all of a page's names.
 PRICE_NAME = re.compile(r"r(?<=[pP]r)(?:i[cx]|eis|ezz|e[cç]i?o|ijs)")
@@ -28,14 +28,17 @@ _LEAST_CARDS = 3
 
 def prices(draft: Draft) -> list[int]:
     """The short blocks with an amount of money, or with a number in a box that is named for one."""
-    found = []
-    for place, block in enumerate(draft.blocks):
-        if block.size <= MAX_LINE and _DIGIT.search(block.text):
-            parent = block.box.parent
-            names = f"{block.box.names} {block.lead} {parent.names if parent else ''}"
-            if PRICE.search(block.text) or (block.size <= _MAX_BARE_PRICE and PRICE_NAME.search(names)):
-                found.append(place)
-    return found
+    return [
+        place
+        for place, block in enumerate(draft.blocks)
+        if block.size <= MAX_LINE and _DIGIT.search(block.text)
+        if has_price(block.text) or (block.size <= _MAX_BARE_PRICE and _is_named_price(block))
+    ]
+
+
+def _is_named_price(block: Block) -> bool:
+    parent = block.box.parent
+    return PRICE_NAME.search(f"{block.box.names} {block.lead} {parent.names if parent else ''}") is not None
 
 
 def cards(draft: Draft, priced: Sequence[int], title: int | None) -> list[Box]:

@@ -61,7 +61,12 @@ def fill(draft: Draft, posts: Sequence[Post], author: str = "", date: str = "") 
     owners: dict[Element, Post | None] = {holder: post for post in posts for holder in post.holders}
     # What a post quotes is not about it.
     owners |= {post.text: None for post in posts if post.text not in post.holders or len(post.holders) > 1}
-    root = draft.page.tree
+    first, end = min(post.first for post in posts), max(post.end for post in posts)
+    # Strictly wider, since a holder may be inline or have blocks of its own around the posts.
+    root = next(
+        (box.element for box in outwards(posts[0].body) if box.first < first and box.end >= end),
+        draft.page.tree,
+    )
 
     def found(selector: str) -> Iterator[tuple[Post, Element]]:
         for element in root.select(selector) if selector else ():
