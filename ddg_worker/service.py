@@ -15,6 +15,7 @@ from ddg_worker.arguments import SearchArguments, fetch_arguments, search_argume
 from ddg_worker.errors import BadArgument, BadSetting
 from ddg_worker.net.client import Client
 from ddg_worker.net.policy import Policy
+from ddg_worker.programs.chromium import find_browser
 from ddg_worker.programs.tesseract import find_ocr
 from ddg_worker.results import Page, SearchResults
 from ddg_worker.runtime.cache import Cache
@@ -45,21 +46,23 @@ class Service:
         except ValueError as error:
             raise TABLE["region"].refuse(settings.region, error) from None
         self.ocr = find_ocr(settings)
+        if settings.browser:
+            find_browser(settings)  # One that is missing stops the start.
         self.client = Client(settings)
         self.pool = Pool(settings.workers, self.client.close_thread)
         self._loader = loading.Loader(self.pool)
-        self.stations = list(map(self._monitored, listed_engines(settings, self.client, self.pool)))
+        self.engines = list(map(self._monitored, listed_engines(settings, self.client, self.pool)))
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         settings = self.settings
         async with AsyncExitStack() as self._cleanup:
             self._cleanup.callback(self.pool.close)
-            for listed in self.stations:
+            for listed in self.engines:
                 await self._cleanup.enter_async_context(listed.engine.running())
             async with anyio.create_task_group() as tasks:
                 self.cache = Cache(tasks, ttl=settings.cache_ttl, max_bytes=int(settings.cache_mb * MEGABYTE))
-                self._searcher = Searcher(settings, self.stations, tasks, self.cache, self.notifier)
+                self._searcher = Searcher(settings, self.engines, tasks, self.cache, self.notifier)
                 yield
                 tasks.cancel_scope.cancel()
 
@@ -93,7 +96,7 @@ class Service:
 
     async def check_engines(self) -> list[Checkup]:
         # Not the news half that an engine brings along, which would be a second request to the same site.
-        listed = [e for e in self.stations if not e.traits.is_news_only or e.name in self.settings.engines]
+        listed = [e for e in self.engines if not e.traits.is_news_only or e.name in self.settings.engines]
         return await check_engines(listed, self._query(SearchArguments("")), Policy.of(self.settings))
 
     @cached_property

@@ -66,15 +66,11 @@ def _fetch(worker: Worker, subject: str, given: dict[str, Any]) -> Page:
 
 def run_command(invocation: Invocation, settings: Settings) -> int:
     command, subject, _, given = invocation
-    form, status = settings.output_format, 0
+    form = settings.output_format
     with Worker(settings) as worker, terminal.spinner("Reading" if command == "fetch" else "Searching"):
         if command == "search":
             text = replies.search_reply(worker.search(subject, **given), form)
-        elif command == "doctor":
-            from ddg_worker.cli.doctor import examine
-
-            text, status = examine(worker, given.get("save"))
         else:
             text = replies.fetch_reply(_fetch(worker, subject, given), form)
     terminal.show(text, sys.stdout, is_json=form == "json")
-    return status
+    return 0

@@ -99,6 +99,8 @@ def _finding(checkup: Checkup, folder: str | None) -> dict[str, Any]:
         detail = one_line(error.clause) or "it did not answer in time"
         if checkup.is_paid and isinstance(error, Blocked):
             advice = "Wait, or check the account's plan and quota."
+        elif checkup.is_paid and type(error) is WorkerError:
+            advice = error.advice or advice
         if folder and isinstance(error, Unrecognised):
             advice = _save(error.page, folder, checkup.engine)
     seconds = round(checkup.seconds, 2)
@@ -158,9 +160,8 @@ def _as_text(report: dict[str, Any]) -> str:
     return "\n\n".join([report["summary"], *("\n".join([title, *rows]) for title, rows in sections.items())])
 
 
-def examine(worker: Worker, save_folder: str | None, settings: Settings | None = None) -> tuple[str, int]:
-    """The report on `settings`, by default the worker's own, and the exit status: 0 if search works."""
-    settings = settings or worker.settings
+def _examine(worker: Worker, save_folder: str | None, settings: Settings) -> tuple[str, int]:
+    """The report on `settings`, and the exit status: 0 if search works."""
     checkups = worker.call(Service.check_engines)
     needed = [checkup for checkup in checkups if checkup.is_general] or checkups
     works = any(not (checkup.error or checkup.skipped) for checkup in needed)
@@ -173,9 +174,8 @@ def examine(worker: Worker, save_folder: str | None, settings: Settings | None =
         "engines": [_finding(checkup, save_folder) for checkup in checkups],
         "reading": [addition._asdict() for addition in check_additions(settings)],
     }
-    return json.dumps(report, indent=2) if settings.output_format == "json" else _as_text(report), int(
-        not works
-    )
+    text = json.dumps(report, indent=2) if settings.output_format == "json" else _as_text(report)
+    return text, int(not works)
 
 
 def run_doctor(settings: Settings, save_folder: str | None) -> int:
@@ -183,6 +183,6 @@ def run_doctor(settings: Settings, save_folder: str | None) -> int:
     kept = {name: getattr(settings, name) for name in settings.given if name not in PROGRAM_SETTINGS}
     unset = {TABLE[name].variable: "" for name in PROGRAM_SETTINGS}
     with Worker(Settings(environ=settings.environ | unset, **kept)) as worker, terminal.spinner("Checking"):
-        text, status = examine(worker, save_folder, settings)
+        text, status = _examine(worker, save_folder, settings)
     terminal.show(text, sys.stdout, is_json=settings.output_format == "json")
     return status

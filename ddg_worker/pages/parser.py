@@ -23,7 +23,7 @@ T = TypeVar("T")
 _SIZES = (128 * 1024, MEGABYTE)
 # Parsing a byte costs about this much less than indexing a character.
 _BYTES_PER_CHARACTER = 8
-# Of which one format gets two.
+# Of which one kind of job gets two.
 _MAX_CHILDREN = 3
 CHILDREN_IDLE_SECONDS = 120.0
 _MAX_WRAPPINGS = 3
@@ -77,7 +77,7 @@ class Parser:
         if not (memory := kind.child_memory(content.body)):
             size = len(content.body) // _BYTES_PER_CHARACTER
             return await self.compute(size, lambda deadline: kind.read(content, deadline.check))
-        async with self._child_lane.place(kind.name):
+        async with self._child_lane.place(f"{kind.name} {memory}"):
             job = partial(kind.read, content._replace(seconds_left=end - time.monotonic()), carry_on)
             try:
                 return await self._pool.run(partial(self._children.run, job, memory))

@@ -35,7 +35,7 @@ class Metrics(Notifier):
         gauge("busy_threads", "Threads at work").set_function(lambda: service.pool.busy)
         gauge("cache_bytes", "Size of the cache").set_function(lambda: service.cache.size)
         rest = gauge("engine_rest_seconds", "Time until a resting engine is tried again", ["engine"])
-        for engine in service.stations:
+        for engine in service.engines:
             rest.labels(engine.name).set_function(partial(getattr, engine.health, "rest_left"))
 
     def call_ended(self, call: Call, duration: float) -> None:

@@ -52,7 +52,7 @@ def serve(settings: Settings) -> None:
 
 def _loading_sdk(service: Service) -> AbstractContextManager[None]:
     """A provider needs the SDK's client too, and all its loggers made, so that they can be silenced."""
-    has_provider = not all(isinstance(station.engine, SiteEngine) for station in service.stations)
+    has_provider = not all(isinstance(monitored.engine, SiteEngine) for monitored in service.engines)
     return nullcontext() if has_provider else deferring_sdk_imports()
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import anyio
 from mcp.server.mcpserver import MCPServer
+from mcp.server.request_state import InvalidRequestState, RequestStateSecurity
 from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent, Tool, ToolAnnotations
 
 from ddg_worker import arguments, replies
@@ -57,11 +58,24 @@ def _text(text: str) -> TextContent:
     return TextContent(type="text", text=text)
 
 
+class _NoRequestState:
+    """No call takes two rounds. The SDK's own codec would load a cryptography library to seal them."""
+
+    def seal(self, payload: bytes) -> str:
+        raise InvalidRequestState("none is issued")
+
+    def unseal(self, token: str) -> bytes:
+        raise InvalidRequestState("none is issued")
+
+
 class ToolServer(MCPServer[Any]):
     """Lists and calls the tools from the package's own table, which the command line and the API share."""
 
     def __init__(self, service: Service) -> None:
-        super().__init__("ddg-search", version=version(), subscriptions=False)
+        security = RequestStateSecurity(codec=_NoRequestState())
+        super().__init__(
+            "ddg-search", version=version(), subscriptions=False, request_state_security=security
+        )
         self.service = service
         self.listed, self.stopping = anyio.Event(), anyio.Event()
         self._in_flight = 0

@@ -11,7 +11,16 @@ from pathlib import Path
 
 import pytest
 
-from ddg_worker import AddressRefused, BadArgument, BadSetting, Blocked, HTTPStatusError, Settings, Unreadable
+from ddg_worker import (
+    AddressRefused,
+    BadArgument,
+    BadSetting,
+    Blocked,
+    HTTPStatusError,
+    Settings,
+    Unreadable,
+    Worker,
+)
 from ddg_worker.browser import interception, renderer
 from ddg_worker.browser.trial import try_browser
 from tests.support.origin import Origin, redirect, reply
@@ -75,7 +84,7 @@ def test_without_the_setting_the_error_names_it(make_worker, origin):
 
 def test_a_browser_that_is_not_there_is_named():
     with pytest.raises(BadSetting, match=r"DDG_BROWSER .*nowhere"):
-        try_browser(Settings(environ={"DDG_BROWSER": "/nowhere/chrome"}))
+        Worker(Settings(environ={"DDG_BROWSER": "/nowhere/chrome"}))
 
 
 @pytest.mark.skipif(not shutil.which("sleep"), reason="no such program")

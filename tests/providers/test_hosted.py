@@ -155,7 +155,7 @@ def test_one_slow_search_does_not_cost_the_session(hosted, stand_in):
     worker, released = hosted(), threading.Event()
     worker.search("a")
     stand_in.search = lambda arguments: (arguments["query"] == "slow" and released.wait(30), found())[1]
-    (engine,) = worker.service.stations
+    (engine,) = worker.service.engines
     with patch.object(engine, "traits", engine.traits._replace(timeout=0.5)):
         assert "timed out" in failure(worker, "slow")
     eventually(lambda: "notifications/cancelled" in stand_in.methods)

@@ -25,7 +25,7 @@ def listed(worker):
 )
 def test_only_the_operators_country_adds_its_engine(make_worker, regions, added):
     for region in regions.split():
-        names = {engine.name for engine in make_worker(region=region).service.stations}
+        names = {engine.name for engine in make_worker(region=region).service.engines}
         assert names & {"baidu", "naver"} == added, region
 
 

@@ -3,10 +3,11 @@
 import re
 
 from ddg_worker.reading import sniffing
-from ddg_worker.reading.formats.format import MEGABYTE, Check, Content, Format, Outcome
+from ddg_worker.reading.formats.format import MEGABYTE, Check, Content, Format, Outcome, in_child
 from ddg_worker.reading.html import obstacles
 from ddg_worker.reading.html.content.model import Model
 from ddg_worker.reading.html.content.selection import choose
+from ddg_worker.reading.html.limits import IS_OLD_PARSER
 from ddg_worker.reading.html.markdown.page import write
 from ddg_worker.reading.html.parsing import parse
 from ddg_worker.reading.html.stubs import onward
@@ -40,7 +41,10 @@ def child_memory(body: bytes) -> int:
         and (marks := body.count(b"<")) > _MANY_ELEMENTS
         and marks - body.count(b"</") > _MANY_ELEMENTS
     )
-    return _CHILD_MEMORY if is_heavy else 0
+    if is_heavy:
+        return _CHILD_MEMORY
+    # A few kilobytes of tangled markup can exhaust or crash the old parser.
+    return in_child(body) if IS_OLD_PARSER else 0
 
 
 def read(content: Content, check: Check, model: Model | None = None) -> Outcome:
