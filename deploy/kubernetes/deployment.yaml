@@ -29,7 +29,7 @@ spec:
       containers:
         - name: ddg-worker
           # Replace with the name under which you pushed the image.
-          image: registry.example/ddg-worker:0.1.0
+          image: registry.example/ddg-worker:0.2.0
           ports:
             - name: http
               containerPort: 8000
