@@ -14,6 +14,7 @@ from ddg_worker.pages.opener import Opened, Opener
 from ddg_worker.pages.store import timed_out
 from ddg_worker.pages.views.registry import view_for
 from ddg_worker.pages.views.view import Shown
+from ddg_worker.redaction import redact_address
 from ddg_worker.results import Page
 from ddg_worker.text import one_line
 
@@ -67,7 +68,8 @@ async def read_several(
     shown = await _share([read[position] for position in positions], arguments)
     pages = {p: await opener.hand_out(read[p][0], each) for p, each in zip(positions, shown, strict=True)}
     first, *more = (
-        pages.get(position) or Page(one_line(url, _MAX_URL_SHOWN), "", "", "", 0, error=str(errors[position]))
+        pages.get(position)
+        or Page(one_line(redact_address(url), _MAX_URL_SHOWN), "", "", "", 0, error=str(errors[position]))
         for position, url in enumerate(typed)
     )
     return replace(first, more=tuple(more))
@@ -88,7 +90,7 @@ def _all_failed(typed: Sequence[str], errors: Sequence[WorkerError]) -> WorkerEr
     """Of the first page's type, so that a caller catches it as it would that page's alone."""
     failure = copy.copy(errors[0])
     reasons = (
-        f"({n}) {one_line(url, 100)}: {error.cause}"
+        f"({n}) {one_line(redact_address(url), 100)}: {error.cause}"
         for n, (url, error) in enumerate(zip(typed, errors, strict=True), 1)
     )
     failure.cause = f"None of the {len(typed)} pages could be read. {'. '.join(reasons)}"

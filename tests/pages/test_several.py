@@ -124,3 +124,10 @@ def test_a_question_about_the_price_finds_amounts_that_lack_the_word(fetch, orig
     )
     page = fetch("shop/25", "shop/40", query="What is the price?", max_length=600)
     assert ("£25" in page.content, "£40" in page.more[0].content) == (True, True)
+
+
+def test_a_refused_urls_password_is_not_repeated(make_worker, origin):
+    origin.routes["/"] = reply("text", 200, TEXT)
+    page = make_worker().fetch(origin.url, more_urls=[origin.url.replace("//", "//bob:sesame@")])
+    assert "is refused" in page.more[0].error
+    assert "sesame" not in fetch_reply(page, "text")
