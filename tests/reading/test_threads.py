@@ -90,7 +90,7 @@ def test_an_answer_keeps_its_score_mark_and_comments(names, full):
     assert [line for line in headings(page) if " · " in line] == [
         "## ann · 1 May 2024 · score 3",
         "### ↳ zed · reply to ann",
-        "## bob_7 · 2 May 2024 · score 412 · accepted",
+        "## bob_7 · accepted · 2 May 2024 · score 412",
         "### ↳ zed · reply to bob_7",
         "## Cy Young · 3 May 2024 · score -7",
         "### ↳ zed · reply to Cy Young",
@@ -144,3 +144,23 @@ def test_no_post_is_lost_or_put_under_another_name(layout, texts, count):
     assert [(part.partition(" · ")[0], part.split("\n")[2]) for part in sections] == list(
         zip(NAMES, texts[:count], strict=False)
     )
+
+
+def test_a_tooltip_is_not_put_under_an_authors_name():
+    tip = '<div class="popover">This answer is not useful</div><div class=main>'
+    page = document(thread(LAYOUTS["named boxes"].replace("<div class=main>", tip)), full=True)
+    assert "## ann · 3 March 2024" in page.text
+    assert "not useful" not in page.text
+
+
+def test_an_edit_of_one_post_does_not_date_the_thread():
+    edited = thread(LAYOUTS["phpBB"], [f"{STORY[0]}<p>Last edited by ann (2024-03-04)</p>", *STORY[1:]])
+    stated = '<meta property="article:modified_time" content="2024-03-04"></head>'
+    assert not document(edited).metadata.updated
+    assert not document(thread(LAYOUTS["phpBB"]).replace("</head>", stated)).metadata.updated
+
+
+def test_a_menus_item_is_not_taken_for_the_author():
+    menu = '<ul class="dropdown"><li><a href="#">Copy Link</a></li></ul><div class="x1">'
+    page = document(thread(LAYOUTS["no markup for the author"].replace('<div class="x1">', menu)))
+    assert headings(page)[1] == "## ann · 3 March 2024"

@@ -212,7 +212,7 @@ def test_a_questions_shell_gives_its_thread():
         "acceptedAnswer": answer,
     }
     text = document(SHELL + json_ld({"@type": "QAPage", "mainEntity": question})).text
-    assert text == "# Tides\n\n## Ann\n\nWhy?\n\n## Cy · 2026-03-02 · score 3 · accepted\n\nThe moon."
+    assert text == "# Tides\n\n## Ann\n\nWhy?\n\n## Cy · accepted · 2026-03-02 · score 3\n\nThe moon."
 
 
 def test_a_legacy_encoding_survives():

@@ -61,6 +61,11 @@ def test_a_frame_under_a_heading_is_read_if_it_says_more(web, frame, note):
     assert note in str(web.fetch(URL).notes)
 
 
+def test_a_frame_that_cannot_be_read_is_named_once(web):
+    web.routes["site.test/docs/"] = reply("<h1>Timetable</h1><iframe src=/f>")
+    assert str(web.fetch(URL).notes).count("site.test/f") == 1
+
+
 def test_a_frameset_that_cannot_be_followed_lists_its_frames(web):
     web.routes["site.test/docs/"] = reply(FRAMESET)
     page = web.fetch(URL)

@@ -35,7 +35,7 @@ THREAD = """# Why "tides"?
 
 Why two?
 
-## Cy · 2026-03-02 · score 30 · accepted
+## Cy · accepted · 2026-03-02 · score 30
 
 ### Moon
 

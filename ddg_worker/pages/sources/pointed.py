@@ -52,13 +52,18 @@ async def read_itself(
     if fallback := elsewhere.fallback:
         return await read(page._replace(body=fallback.body, content_type=fallback.content_type))
     try:
-        return await read(page, settled=True)
+        download, outcome = await read(page, settled=True)
     except NeedsScripts as error:
         raise NeedsScripts(f"{error.cause}. Its {unread}", error.advice) from error
     except Unreadable as error:
         raise Unreadable(
             f"The page has no text of its own, and its {unread}", "Use another source."
         ) from error
+    if isinstance(outcome, Document):
+        # The reader has its own note on a frame, which would name the place again.
+        notes = tuple(note for note in outcome.notes if not note.endswith(elsewhere.pointers[0].target))
+        outcome = replace(outcome, notes=notes)
+    return download, outcome
 
 
 class _Search:

@@ -25,7 +25,7 @@ _UPDATED = re.compile(
 )
 _OF_SOMETHING_ELSE = re.compile(
     r"\bevent|deadline|calendar|expir|until|\bvalid|deliver|\bdue\b|\bwhen\b|joined|\bends?\b|current-?date"
-    r"|latest|last (?:post|reply|activity)|neuester|letzter beitrag"
+    r"|edited by|latest|last (?:post|reply|activity)|neuester|letzter beitrag"
 )
 _DATE_NAME = re.compile(r"(?<!up)date|datum|time(?!line)|publish|posted|byline|meta|author|post-?info")
 _AUTHOR_NAME = re.compile(r"author(?!i[zst])|byline|autor|auteur|writer")

@@ -1,19 +1,61 @@
 """What must not be parted from the kept text: a label from its value, and a heading from its section."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import compress, islice
 
 from ddg_worker.reading.html.blocks import HEADINGS, Box
 from ddg_worker.reading.html.content.draft import Draft, outwards
 from ddg_worker.reading.html.content.repeats import build
 
 _EDGE = re.compile(b"\0(?=\1)|\1(?=\0)")
+_GAP = re.compile(b"(?<=\1)\0{1,12}(?=\1)")
 _LABEL_NAME = re.compile(r"label|key|term|name|title", re.IGNORECASE)
 _COLONS = (":", "：")
 _MAX_LABEL = 40
 _MAX_VALUE = 200
 _MAX_SECTION = 1500
+_MAX_BUTTONS = 20
+_LONG_PARAGRAPH = 150
+
+
+def keep_paragraphs(draft: Draft) -> None:
+    """A long paragraph amid the text, built like those that are kept on both sides, is part of it."""
+    blocks, kept = draft.blocks, draft.kept
+    gaps = [gap.span() for gap in _GAP.finditer(kept)]
+    dropped = [
+        place
+        for first, end in gaps
+        if draft.prose(first, end) >= _LONG_PARAGRAPH
+        for place in range(first, end)
+        if blocks[place].box.tag == "p" and draft.prose(place, place + 1) >= _LONG_PARAGRAPH
+    ]
+    alike = defaultdict(list)
+    for place in compress(range(len(blocks)), kept) if dropped else ():
+        if (box := blocks[place].box).tag == "p":
+            alike[box.parent, box.names].append(place)
+    for place in dropped:
+        others = alike[blocks[place].box.parent, blocks[place].box.names]
+        kept[place] = bool(others) and others[0] < place < others[-1]
+
+
+def keep_headings(draft: Draft) -> None:
+    """Without its heading, a section would seem to belong to the one before."""
+    blocks, kept = draft.blocks, draft.kept
+    # Where the next heading of each rank, or of a higher one, is.
+    ends = [len(blocks)] * (len(HEADINGS) + 1)
+    start = kept.find(1)
+    for box in reversed([box for box in draft.boxes if box.tag in HEADINGS and box.first > start]):
+        if box.end - box.first != 1:
+            continue
+        rank = HEADINGS[box.tag]
+        if not kept[box.first] and kept.find(1, box.end, ends[rank]) >= 0:
+            # A small box around it holds its permalink or its edit button.
+            holder = next((it for it in outwards(box) if draft.size(box.end, it.end) > _MAX_BUTTONS), box)
+            end = min(ends[rank], holder.end)
+            kept[box.first] = draft.kept_size(box.end, end) * 2 > draft.size(box.end, end)
+        ends[rank:] = [box.first] * (len(ends) - rank)
 
 
 def keep_pairs(draft: Draft) -> None:

@@ -14,8 +14,8 @@ _NUMBERED = re.compile(
 )
 _ENDING = re.compile(r"(?:[-_/,](?:page[-/]?|p)?\d\d?)?(?:/|\.\w{3,5})?$")
 _SUFFIX = re.compile(r"[-_/,]p?\d\d?(?:/|\.\w{3,5})?")
-_PAGER = re.compile(r"pagin|pager|page-?_?(?:nav|links|numbers)", re.IGNORECASE)
-_PAGER_SIGNS = ("pagin", "Pagin", "pager", "Pager", "ageNav", "agenav", "age-nav", "age-links", "age-numbers")
+# A pattern that starts with plain letters is many times quicker on all of a page's names.
+_PAGER = re.compile(r"ag(?<=[pP]ag)(?:in|er|e-?_?(?:[nN]av|[lL]inks|[nN]umbers))")
 _NEXT = re.compile(
     r"\W{0,3}(?:next|weiter|nächste|suivant|siguiente|下一页|下一頁|次へ|次のページ|다음)|[›>»→]$", re.I
 )
@@ -68,7 +68,7 @@ def _closing_links(draft: Draft) -> list[Element]:
 
 def _pager_links(draft: Draft) -> list[Element]:
     """The links to the next page in a row of page numbers that stands by the kept text."""
-    signs = [sign for sign in _PAGER_SIGNS if sign in draft.names]
+    signs = set(_PAGER.findall(draft.names))
     for box in [box for box in draft.named(*signs) if _PAGER.search(box.names)]:
         is_near = draft.kept.find(1, max(0, box.first - _REACH), box.end) >= 0
         if is_near and box.end - box.first <= _MAX_LINKS and "omment" not in box.names:

@@ -51,6 +51,7 @@ class Draft:
         self._size_before = [0, *accumulate(self._sizes)]
         self._prose_before = [0, *accumulate(self._prose)]
         self._added: list[tuple[int, Block]] = []
+        self._moved: set[int] = set()
 
     def keep(self, first: int, end: int) -> None:
         self.kept[first:end] = b"\1" * len(self.kept[first:end])
@@ -70,7 +71,8 @@ class Draft:
 
     def move(self, source: int, place: int, tag: str = "p") -> None:
         """Write a block of text before the one at this place instead."""
-        if (block := self.blocks[source]).parts:
+        if (block := self.blocks[source]).parts and source not in self._moved:
+            self._moved.add(source)
             self._added.append((place, replace(block, box=self._new_box(tag))))
             self.drop(source, source + 1)
 
@@ -168,6 +170,8 @@ class Draft:
 
     def finish(self) -> list[int]:
         """Put the added blocks into the layout, and give the places of all that are kept."""
+        for source in self._moved:
+            self.drop(source, source + 1)
         if self._added:
             self._added.sort(key=lambda added: added[0])
             self._make_room([place for place, _ in self._added])

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 
 from ddg_worker.reading.html.blocks import HEADINGS, Block, Box
 from ddg_worker.reading.html.content.draft import Draft
-from ddg_worker.reading.html.content.repeats import build
+from ddg_worker.reading.html.content.repeats import build, outermost
 from ddg_worker.reading.html.content.wording import MAX_LINE, date_in, has_price
 from ddg_worker.reading.html.extractors.product import offers
 
 _RATING = re.compile(r"\d ?(?:out of|/) ?5\b|sold out|out of stock")
 _TITLE_NAME = re.compile(r"title|name|head|bold", re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
+_WORDS = re.compile(r"[^\W\d]|\d\.\d+\.\d")
+_CHOICES = "input[type=checkbox], input[type=radio], select"
 _LEAST_GOODS = 4
 _LEAST_TEASERS = 6
 _LITTLE_TEXT = 3000
@@ -20,6 +22,7 @@ _LITTLE_TEXT = 3000
 _DOUBT = 2.5
 _SAMPLE = 4
 _RANK = 2
+_COPIES = 3
 # Shares: of the kept text that a list must hold, and of its entries that must have some.
 _SUBSTANCE = 0.5
 _MANY = 0.4
@@ -38,7 +41,7 @@ def extract(draft: Draft) -> None:
             _complete(draft, series)
             end = series[-1].end
     may_be_list = draft.kinds["listing"] > draft.kinds["article"] - _DOUBT
-    if may_be_list and offers.PRICE_NAME.search(draft.names):
+    if may_be_list and (draft.kinds["listing"] > 0 or offers.PRICE_NAME.search(draft.names)):
         _keep_goods(draft, kept)
     if (
         may_be_list
@@ -92,6 +95,7 @@ def _keep_goods(draft: Draft, kept: int) -> None:
         for place in in_cards.intersection(priced):
             draft.keep(place, place + 1)
         _keep_names(draft, cards)
+        _drop_filters(draft, cards[0].first)
 
 
 def _complete(draft: Draft, series: Sequence[Box]) -> None:
@@ -110,6 +114,15 @@ def _complete(draft: Draft, series: Sequence[Box]) -> None:
         for place in places:
             draft.keep(place, place + 1)
     _keep_names(draft, series)
+    _drop_filters(draft, series[0].first)
+
+
+def _drop_filters(draft: Draft, end: int) -> None:
+    """Brands and price bands to tick would fill the first window, and read as if they were on offer."""
+    for box in outermost([box for box in draft.named("ilter", "acet") if box.end <= end]):
+        has_headline = draft.headline is not None and box.first <= draft.headline < box.end
+        if not has_headline and draft.kept_size(box.first, box.end) and box.element.select_one(_CHOICES):
+            draft.drop(box.first, box.end)
 
 
 def _without_copies(draft: Draft, entries: Sequence[Box]) -> list[Box]:
@@ -146,7 +159,14 @@ def _keep_names(draft: Draft, entries: Sequence[Box]) -> None:
     heads = [range(box.first, min(box.end, box.first + _HEAD)) for box in entries]
     counts = Counter([text for head in heads for text in {blocks[place].text for place in head}])
     for entry, head in zip(entries, heads, strict=True):
-        own = [place for place in head if blocks[place].size and counts[blocks[place].text] * 2 <= len(heads)]
+        own = [
+            place
+            for place in head
+            if _WORDS.search(blocks[place].text) and counts[blocks[place].text] * 2 <= len(heads)
+        ]
+        # An author or a category recurs, and a name seldom does.
+        rare = [at for at in own if counts[blocks[at].text] <= _COPIES or blocks[at].box.tag in HEADINGS]
+        own = own if all(_is_fact(blocks[place]) for place in rare) else rare
         # What the model kept is the entry's text, and the name comes before that.
         text = next((place for place in own if draft.kept[place] and not _is_fact(blocks[place])), head.stop)
         lines = [place for place in own if place <= text or blocks[place].box.tag in HEADINGS]
@@ -165,7 +185,9 @@ def _put_first(draft: Draft, entry: Box, name: int) -> None:
         draft.kept[place] and draft.blocks[place].box.tag in HEADINGS for place in range(name + 1, entry.end)
     )
     if block.box.tag in HEADINGS:
-        if draft.kept_size(entry.first, name):
+        # With another heading above it, the box is a row or a column of entries.
+        is_second = any(other.box.tag == block.box.tag for other in draft.blocks[entry.first : name])
+        if draft.kept_size(entry.first, name) and not is_second:
             draft.move(name, entry.first, block.box.tag)
     elif has_sections:
         draft.demote_headings(entry, _RANK)

@@ -2,6 +2,7 @@
 
 from ddg_worker.reading.characters import one_line
 from ddg_worker.reading.html.content.draft import Draft
+from ddg_worker.reading.html.content.repeats import outermost
 
 _REACH = 80
 _MAX_AUTHORS = 200
@@ -14,6 +15,7 @@ def extract(draft: Draft) -> None:
     if "citation_title" not in declared.meta:
         return
     title = draft.headline or 0
+    _drop_tools(draft, title)
     # Tags have "Vaswani, Ashish" where the page has "Ashish Vaswani".
     authors = declared.metas.get("citation_author", [])[:_MAX_AUTHORS]
     more = " and others" * (len(authors) == _MAX_AUTHORS)
@@ -31,3 +33,11 @@ def extract(draft: Draft) -> None:
         draft.add(end, "Authors: " + "; ".join([one_line(author[:_MAX_NAME]) for author in authors]) + more)
     if address := draft.address(declared.meta.get("citation_pdf_url", "")):
         draft.add(end, f"PDF: {address}")
+
+
+def _drop_tools(draft: Draft, title: int) -> None:
+    """Tabs of switches under an abstract are the archive's own services."""
+    for box in outermost(draft.named("tablist")):
+        is_small = draft.kept_size(box.first, box.end) < draft.kept_size(0, box.first)
+        if box.first > title and is_small and box.element.select_one("input[type=checkbox]"):
+            draft.drop(box.first, box.end)

@@ -27,6 +27,7 @@ _BACK_MARKS = ("↩", "↑", "^", "⤴")
 _OWN_NUMBER = re.compile(r"[\[^]?(\d{1,3})[\].]? ?")
 _NUMERATOR = re.compile(r"\d[/⁄]$")
 _PRICE = re.compile(r"[$€£] ?\d(?:[\d,]*\d)?([.,]?)$")
+_CENTS = re.compile(r"[.,](?:\d\d|[-–]{1,2}) ?[$€£]?")
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "src", "data-srcset", "srcset")
 _MAX_NOTE_MARK = 4
 _MAX_URL = 2000
@@ -111,9 +112,13 @@ class Inline:
             if not core:
                 out.append(text)
                 continue
-            marked = self._side_note(core, out) if tag == "aside" else self._mark(element, core)
             if tag in ("sup", "sub"):
-                marked = _in_number(core, "".join(out[-4:]), pieces[end : end + 1]) or marked
+                following = pieces[end][0] if end < len(pieces) else ""
+                marked = _in_number(core, "".join(out[-4:]), following) or _script(
+                    element, core, text[len(text.rstrip()) :] + following
+                )
+            else:
+                marked = self._side_note(core, out) if tag == "aside" else self._mark(element, core)
             if tag in _CODE and self._targets and (link := _sole_link(inner, depth)):
                 marked = self._link(link, marked)
             # Neighbouring links are set apart by style sheets more often than by spaces.
@@ -130,13 +135,6 @@ class Inline:
             return self._link(element, text)
         if tag in _CODE:
             return LINE_BREAK.join(code_span(line) for line in map(one_line, text.split(LINE_BREAK)) if line)
-        if tag in ("sup", "sub"):
-            # French writes 2e for second.
-            if len(text) > notation.MAX_SCRIPT or (tag, text) == ("sup", "e"):
-                return text
-            if tag == "sup" and text[0] != "[" and text not in "*†‡" and element.find("a"):
-                return f"[{text}]"
-            return notation.script("^" if tag == "sup" else "_", text)
         return f"“{text}”" if tag == "q" else f"~~{text}~~"
 
     def _side_note(self, text: str, before: list[str]) -> str:
@@ -205,11 +203,21 @@ def _source(image: Element) -> str:
     return "data:"
 
 
-def _in_number(text: str, before: str, following: list[tuple[str, Style]]) -> str:
+def _script(element: Element, text: str, following: str) -> str:
+    tag = element.tag
+    # French writes 2e for second, and shops raise the currency.
+    if len(text) > notation.MAX_SCRIPT or (tag == "sup" and text in ("e", "$", "€", "£")):
+        return text
+    if tag == "sup" and text[0] != "[" and text not in "*†‡" and element.find("a"):
+        return f"[{text}]"
+    return notation.script("^" if tag == "sup" else "_", text, following)
+
+
+def _in_number(text: str, before: str, following: str) -> str:
     """Raised or lowered digits as they read in a fraction or a price, if that is where they are."""
     if not text.isdecimal():
-        return ""
-    if following and following[0][0].strip() in ("/", "⁄"):
+        return text if _CENTS.fullmatch(text) and before[-1:].isdigit() else ""
+    if following.strip() in ("/", "⁄"):
         return f" {text}" if before[-1:].isdigit() else text
     if _NUMERATOR.search(before[-3:]):
         return text

@@ -48,11 +48,16 @@ def extract(draft: Draft) -> None:
     cards = offers.cards(draft, priced, title)
     in_cards = {place for card in cards for place in range(card.first, card.end)}
     own = [place for place in priced if place not in in_cards]
-    price = _price(draft, title, own, amount, is_declared)
+    price = _price(draft, title, own if amount else _possible(draft, own), amount, is_declared)
     if price is None and is_declared and _are_own_offers(draft, cards, title, amount):
         cards, in_cards = [], set()
         price = _price(draft, title, own := priced, amount, is_declared)
     if price is None and not (amount and (named or not everything)):
+        # What is sold out may have no price. The goods offered in its place are still not the page's own.
+        if odds > max(0, draft.kinds["listing"] + _DOUBT) and len(cards) > _FEW_CARDS:
+            draft.kind = "product"
+            showing.keep_specifications(draft, title or 0, in_cards)
+            showing.drop_advertised(draft, cards, (title or 0) + 1)
         return
     # A category's page has a stray price too, and may declare itself a product. Its cards are its content.
     is_category = len(cards) > _FEW_CARDS and draft.kinds["listing"] > odds - _DOUBT / 2
@@ -67,10 +72,18 @@ def extract(draft: Draft) -> None:
         showing.keep_offer(draft, price if title is None else title, price, own, in_cards)
     if draft.kind:
         showing.drop_advertised(draft, cards, max(title or 0, price or 0) + 1)
+        showing.drop_strays(draft, own, title, price)
     if price is None:
         showing.state(draft, title, offer, amount)
     elif draft.kind or draft.kept_size(0, price) > _FIRST_WINDOW:
         showing.lift(draft, title, price)
+
+
+def _possible(draft: Draft, priced: Sequence[int]) -> list[int]:
+    """With no declared amount to go by: a bare price that links elsewhere is another thing's."""
+    blocks = draft.blocks
+    own = [place for place in priced if not (offers.is_bare(blocks[place]) and offers.is_link(blocks[place]))]
+    return sorted([*own, *offers.free(draft)]) if draft.kinds["product"] > 0 else own
 
 
 def _has_named_price(draft: Draft, odds: float) -> bool:
@@ -132,7 +145,17 @@ def _name(draft: Draft, products: Sequence[Item], priced: Sequence[int]) -> int 
 
     headline = draft.headline
     if headline is not None and has_price(headline):
-        return headline
+        # A selling point below the name may repeat more of the title than the name does.
+        above = range(headline, max(-1, headline - REACH_ABOVE), -1)
+        return next(
+            (
+                place
+                for place in above
+                if draft.blocks[place].box.tag == "h1"
+                and draft.blocks[headline].text.lower() in draft.blocks[place].text.lower()
+            ),
+            headline,
+        )
     title = f"{draft.page.metadata.title} {products[0].get('name', '') if products else ''}"[:600].lower()
     near = {place for price in priced for place in range(max(0, price - REACH_ABOVE), price)}
     lines = [

@@ -18,6 +18,8 @@ REACH_ABOVE, REACH_BELOW = 12, 70
 PRICE_BOX = 250
 _DIGIT = re.compile(r"[1-9]")
 _WORD = re.compile(r"[^\W\d]{3}")
+_LABEL = re.compile(r"[^\W\dA-Z]{3}|[A-Z]{4}|[一-鿿]{2}")
+_FREE = re.compile(r"free(?: to \w+)?|kostenlos|gratuit|gratis", re.IGNORECASE)
 _MAX_BARE_PRICE = 50
 _MAX_CARD = 1500
 _LEAST_CARD = 15
@@ -39,6 +41,27 @@ def prices(draft: Draft) -> list[int]:
 def _is_named_price(block: Block) -> bool:
     parent = block.box.parent
     return PRICE_NAME.search(f"{block.box.names} {block.lead} {parent.names if parent else ''}") is not None
+
+
+def free(draft: Draft) -> list[int]:
+    """The lines that say, where a price would stand, that the thing costs nothing."""
+    return [
+        place
+        for place, block in enumerate(draft.blocks)
+        if block.size <= _LEAST_CARD and _FREE.fullmatch(block.text) and PRICE_NAME.search(block.box.names)
+    ]
+
+
+def is_bare(block: Block) -> bool:
+    """Whether it has no words to say what the amount is for."""
+    return _LABEL.search(block.text) is None
+
+
+def is_link(block: Block) -> bool:
+    link = block.box.element.closest("a[href]") or next(
+        (mark for style in block.styles for mark in style if mark.tag == "a"), None
+    )
+    return link is not None and not (link.attr("href") or "#").startswith(("#", "javascript"))
 
 
 def cards(draft: Draft, priced: Sequence[int], title: int | None) -> list[Box]:

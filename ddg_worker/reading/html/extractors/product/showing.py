@@ -8,7 +8,13 @@ from ddg_worker.reading.characters import one_line
 from ddg_worker.reading.html.blocks import HEADINGS, Box
 from ddg_worker.reading.html.content.draft import Draft, outwards
 from ddg_worker.reading.html.content.wording import MAX_LINE, PRICE
-from ddg_worker.reading.html.extractors.product.offers import PRICE_BOX, REACH_ABOVE, REACH_BELOW, around
+from ddg_worker.reading.html.extractors.product.offers import (
+    PRICE_BOX,
+    REACH_ABOVE,
+    REACH_BELOW,
+    around,
+    is_bare,
+)
 
 _FACT = re.compile(
     r"\b(?:in|out of) stock|sold out|(?:un)?availab|pre-?order|lieferbar|auf lager|verfügbar|ausverkauft"
@@ -118,6 +124,25 @@ def drop_advertised(draft: Draft, cards: Sequence[Box], start: int) -> None:
             rest = range(place + 1, section.end)
             end = next((at for at in rest if HEADINGS.get(draft.blocks[at].box.tag, 9) <= rank), section.end)
             draft.drop(place, end)
+
+
+def drop_strays(draft: Draft, priced: Sequence[int], title: int | None, price: int | None) -> None:
+    """A bare amount whose name is left out would pass for the product's price."""
+    for place in priced:
+        block = draft.blocks[place]
+        if draft.kept[place] and is_bare(block) and block.box.tag not in ("td", "th"):
+            close = around(draft, place, PRICE_BOX)
+            is_own = price is not None and (close.first <= price < close.end or place == price)
+            is_by_name = title is not None and abs(place - title) <= 2 * REACH_ABOVE
+            if not (is_own or is_by_name or _is_labelled(draft, place)):
+                draft.drop(place, place + 1)
+
+
+def _is_labelled(draft: Draft, place: int) -> bool:
+    """By the line above it, or by one in the same small box."""
+    label = around(draft, place, PRICE_BOX // 3)
+    lines = range(max(0, min(label.first, place - 1)), label.end)
+    return any(draft.kept[line] and not is_bare(draft.blocks[line]) for line in lines)
 
 
 def state(draft: Draft, title: int | None, offer: dict[str, Any], amount: str) -> None:

@@ -21,7 +21,7 @@ _AUTHORS = (
     ":not([class*=mention])",
     "[class*=author i], [class*=poster i], [class*=autor], [class*=name i], cite",
     "[class*=user i], b, strong",
-    "a",
+    "a:not([class*=dropdown] > li > a, [class*=menu] > li > a, [role=menuitem])",
 )
 _SCORES = (
     "[itemprop=upvoteCount], :is([class*=score i], [class*=vote i], [class*=like i], [class*=points])"
@@ -44,7 +44,7 @@ _BEFORE_NAME = re.compile(
     r"(?:(?:posted|written|submitted|started) )?(?:by|von|par|por|from|author)\b:? ?", re.I
 )
 _NOT_A_NAME = re.compile(
-    r"#?[\d.,: +-]*k?(?: \w+)?|.|.*:|re: .*|\(.*|https?:.*"
+    r"#?[\d.,: +-]*k?(?: \w+)?|.|[\W\d]*|.*:|re: .*|\(.*|https?:.*"
     r"|quote|reply|report|share(?: .*)?|permalink|profile|pm",
     re.IGNORECASE,
 )

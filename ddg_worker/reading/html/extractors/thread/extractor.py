@@ -132,7 +132,11 @@ def _leave_out(draft: Draft, posts: Sequence[Post]) -> None:
     first, end = posts[0].first, max(post.end for post in posts)
     # With nothing above them, they are all that the page has.
     if draft.kept_size(0, first):
-        draft.drop(first, end)
+        for post in posts:
+            draft.drop(post.first, post.end)
+        # A list may quote someone in each entry. Then the entries' names stand between the posts.
+        if not any(draft.kept[at] and draft.blocks[at].box.tag in ("h2", "h3") for at in range(first, end)):
+            draft.drop(first, end)
         draft.has_noted_comments = True
         count = "1 comment" if len(posts) == 1 else f"{len(posts):,} comments"
         draft.notes.append(f"The page also has {count} by readers; read with view=full")

@@ -76,6 +76,9 @@ _PLATFORMS = {
     "Invision": Platform(
         " cPost_contentWrap", "article.cPost", "[data-role=commentContent]", ".cAuthorPane_author"
     ),
+    "Invision 5": Platform(
+        " ipsEntry__post", "article.ipsEntry", "[data-role=commentContent]", ".ipsUsername"
+    ),
     "Vanilla": Platform(" userContent", ".ItemDiscussion, .ItemComment", ".Message"),
     "WordPress": Platform(
         " comment-",

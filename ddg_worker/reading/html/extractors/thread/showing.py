@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from ddg_worker.reading.characters import one_line, weight
+from ddg_worker.reading.composing.thread import ACCEPTED, TOP_RANK, heading
 from ddg_worker.reading.html.blocks import HEADINGS, Box
 from ddg_worker.reading.html.content.draft import Draft, outwards
 from ddg_worker.reading.html.extractors.thread.post import Post
@@ -16,12 +17,14 @@ _STRAY_PROSE = 80
 _LABEL = 15
 _BYLINE = re.compile(r"author|user-?name|byline", re.IGNORECASE)
 _RANK = re.compile(r"user|rank|member", re.IGNORECASE)
-_TOP_RANK = 2
+_TOOLTIP = re.compile("tooltip|popover")
 _LAYOUT_TAGS = frozenset({"li", "dd", "dt", "blockquote"})
 
 
 def show(draft: Draft, posts: Sequence[Post]) -> None:
     draft.kind = "thread"
+    # What a thread declares as its last change is the opening post's, and later posts belie it.
+    draft.page.metadata = draft.page.metadata._replace(updated="")
     title = _title(draft, posts[0].body.first)
     if not draft.is_whole:
         _choose(draft, posts)
@@ -30,23 +33,26 @@ def show(draft: Draft, posts: Sequence[Post]) -> None:
     above: list[Post] = []
     for post in posts:
         del above[post.depth :]
-        if not draft.is_whole:
+        if draft.is_whole:
+            _drop_tooltips(draft, post)
+        else:
             _trim(draft, post)
-        rank = min(_TOP_RANK + post.depth, len(HEADINGS))
+        marks = (post.score, ACCEPTED * post.is_accepted)
+        rank = min(TOP_RANK + post.depth, len(HEADINGS))
         draft.add(
             post.first if title is None else max(post.first, title + 1),
-            _heading(post, above[-1] if above else None),
+            heading(post.author, post.date, marks, post.depth, above[-1].author if above else ""),
             f"h{rank}",
         )
         draft.demote_headings(post.body, rank)
         above.append(post)
 
 
-def _heading(post: Post, parent: Post | None) -> str:
-    reply = f"reply to {parent.author}" if parent and parent.author else "reply" if post.depth else ""
-    depth = f" (depth {post.depth})" if post.depth > 1 else ""
-    facts = (post.author or "(no name)", post.date, post.score, "accepted" * post.is_accepted, reply + depth)
-    return "↳ " * bool(post.depth) + " · ".join(filter(None, facts))
+def _drop_tooltips(draft: Draft, post: Post) -> None:
+    """Under its heading, "This answer is not useful" would read as the author's words."""
+    for place in post.margins:
+        if _TOOLTIP.search(draft.blocks[place].box.names):
+            draft.kept[place] = False
 
 
 def _choose(draft: Draft, posts: Sequence[Post]) -> None:
