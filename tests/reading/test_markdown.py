@@ -1,4 +1,9 @@
+from html import escape
+
 import pytest
+from ada_url import join_url
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.reading.pages import URL, document, markdown
 
@@ -193,3 +198,16 @@ def test_anchors_start_at_their_block():
         "table": "| a |",
         "row": "| 1 |",
     }
+
+
+@given(
+    st.sampled_from(["", "https://a.test", "http://a-b.c0.test", "https://A.test:443", "http://0x7f.1"]),
+    st.text("/.a2E?#&=%~", max_size=8),
+)
+def test_a_links_target_is_what_the_url_standard_makes_of_it(origin, path):
+    reference = f"{origin}/{path}"
+    try:
+        expected = f"[word]({join_url(URL, reference)})"
+    except ValueError:
+        expected = "word"
+    assert markdown(f'<a href="{escape(reference)}">word</a>', links=True) == expected

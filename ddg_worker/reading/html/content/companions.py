@@ -3,14 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import compress, islice
+from itertools import islice
 
 from ddg_worker.reading.html.blocks import HEADINGS, Box
 from ddg_worker.reading.html.content.draft import Draft, outwards
 from ddg_worker.reading.html.content.repeats import build
 
 _EDGE = re.compile(b"\0(?=\1)|\1(?=\0)")
-_GAP = re.compile(b"(?<=\1)\0{1,12}(?=\1)")
+_GAP = re.compile(b"\0+")
 _LABEL_NAME = re.compile(r"label|key|term|name|title", re.IGNORECASE)
 _COLONS = (":", "：")
 _MAX_LABEL = 40
@@ -23,7 +23,7 @@ _LONG_PARAGRAPH = 150
 def keep_paragraphs(draft: Draft) -> None:
     """A long paragraph amid the text, built like those that are kept on both sides, is part of it."""
     blocks, kept = draft.blocks, draft.kept
-    gaps = [gap.span() for gap in _GAP.finditer(kept)]
+    gaps = [gap.span() for gap in _GAP.finditer(kept, kept.find(1), max(0, kept.rfind(1)))]
     dropped = [
         place
         for first, end in gaps
@@ -31,12 +31,16 @@ def keep_paragraphs(draft: Draft) -> None:
         for place in range(first, end)
         if blocks[place].box.tag == "p" and draft.prose(place, place + 1) >= _LONG_PARAGRAPH
     ]
+    parents = {blocks[place].box.parent for place in dropped}
     alike = defaultdict(list)
-    for place in compress(range(len(blocks)), kept) if dropped else ():
-        if (box := blocks[place].box).tag == "p":
-            alike[box.parent, box.names].append(place)
+    for parent in filter(None, parents):
+        draft.check()
+        for box in _children(draft, parent):
+            if box.tag == "p" and box.end > box.first and kept[box.first]:
+                alike[parent, box.names].append(box.first)
     for place in dropped:
-        others = alike[blocks[place].box.parent, blocks[place].box.names]
+        box = blocks[place].box
+        others = alike[box.parent, box.names] if box.parent else []
         kept[place] = bool(others) and others[0] < place < others[-1]
 
 

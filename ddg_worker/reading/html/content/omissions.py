@@ -32,7 +32,7 @@ _WALL = re.compile(
     r"|유료 ?(?:회원|기사)"
 )
 _WALL_NAME = re.compile(r"pay-?_?wall|regwall", re.IGNORECASE)
-_MAX_NOTICE = 400
+_LEAST_NOTICE, _MAX_NOTICE = 12, 400
 _NOTICE_REACH = 6
 # With more text than this, an article was probably sent whole, whatever its page says.
 _MAX_TEASER, _MAX_SILENT_TEASER = 6000, 1200
@@ -108,11 +108,15 @@ def is_cut_short(draft: Draft) -> bool:
 
 def _possible_walls(draft: Draft) -> list[int]:
     start = draft.headline or 0
-    lines = [block.text if block.size < _MAX_NOTICE and block.parts else "" for block in draft.blocks[start:]]
-    text = "\n".join(lines).lower()
-    words = [word for word in (*_WALL_WORDS, *_FOREIGN_WALL_WORDS) if word in text]
-    lines = text.split("\n") if words else []
-    return sorted({place for word in words for place, line in enumerate(lines, start) if word in line})
+    lines = {
+        place: block.text
+        for place, block in enumerate(draft.blocks[start:], start)
+        if _LEAST_NOTICE <= block.size < _MAX_NOTICE
+    }
+    # Bytes are put in lower case and searched several times faster than text in a mix of scripts.
+    text = "\n".join(lines.values()).encode(errors="replace").lower()
+    words = [word for word in (*_WALL_WORDS, *_FOREIGN_WALL_WORDS) if word.encode() in text]
+    return sorted({place for word in words for place, line in lines.items() if word in line.lower()})
 
 
 def _content_size(draft: Draft) -> int:

@@ -28,6 +28,10 @@ _OWN_NUMBER = re.compile(r"[\[^]?(\d{1,3})[\].]? ?")
 _NUMERATOR = re.compile(r"\d[/⁄]$")
 _PRICE = re.compile(r"[$€£] ?\d(?:[\d,]*\d)?([.,]?)$")
 _CENTS = re.compile(r"[.,](?:\d\d|[-–]{1,2}) ?[$€£]?")
+# Most addresses are already as the URL standard would write them, and parsing them is the dearest step.
+_ORIGIN = r"(https?://(?:[a-z0-9]{1,63}[.-]){1,9}[a-z]{2,63})"
+_PLAIN_ORIGIN = re.compile(rf"{_ORIGIN}/")
+_PLAIN_ADDRESS = re.compile(rf"{_ORIGIN}?/(?!/)[-\w/.?=&#+,~]*", re.ASCII)
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "src", "data-srcset", "srcset")
 _MAX_NOTE_MARK = 4
 _MAX_URL = 2000
@@ -44,6 +48,7 @@ class Inline:
         self._side_note_count = 0
         self._budget = budget
         self._base_url = base_url
+        self._origin = match[1] if (match := _PLAIN_ORIGIN.match(base_url)) else ""
         self._all_links = links
         self._targets = links
         self._is_title = False
@@ -185,6 +190,10 @@ class Inline:
 
     def _absolute(self, reference: str) -> str:
         """The address as Markdown can hold it, or nothing if it leads nowhere that could be read."""
+        if self._origin and (plain := _PLAIN_ADDRESS.fullmatch(reference)) and "/." not in reference:
+            url = reference if plain[1] else self._origin + reference
+            self._budget.spend(len(url))
+            return url if len(url) <= _MAX_URL else ""
         try:
             url = join_url(self._base_url, reference)
         except ValueError:
