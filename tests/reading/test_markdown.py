@@ -211,3 +211,7 @@ def test_a_links_target_is_what_the_url_standard_makes_of_it(origin, path):
     except ValueError:
         expected = "word"
     assert markdown(f'<a href="{escape(reference)}">word</a>', links=True) == expected
+
+
+def test_a_price_whose_class_calls_it_the_former_one_is_struck_out():
+    assert markdown('<p><span class="price-was">$30</span> $25</p>') == "~~$30~~ $25"

@@ -64,3 +64,19 @@ async def test_a_caller_who_leaves_the_queue_holds_no_place(arrive, its_turn_had
     lane.leave("a")
     assert await arrive(lane, "cd") == "ac"
     assert lane.waiting == 1
+
+
+async def test_a_place_is_held_for_its_block_and_no_longer(arrive):
+    lane = Lane(1, 9)
+    async with lane.place("a"):
+        assert await arrive(lane, "b") == ""
+    assert await arrive(lane, "") == "b"
+
+
+async def test_a_group_that_holds_nothing_goes_before_an_earlier_one_that_holds_a_place(arrive):
+    lane = Lane(3, 9)
+    await arrive(lane, ["a", "", ""])
+    await arrive(lane, "ab", reserve=1)
+    lane.leave()
+    lane.leave()
+    assert await arrive(lane, "") == "ab"

@@ -24,7 +24,7 @@ TO_EXAMINE = DOUBTFUL | LINED | MENU
 _CLASSES = {
     DOUBTFUL: " ".join(GUTTER_CLASSES | LISTING_CLASSES),
     STRUCK: "line-through strike strikethrough strike-through strikeout struck text-decoration-line-through "
-    "text-strike text-line-through a-text-strike",
+    "text-strike text-line-through a-text-strike price-was was-price old-price price-old",
     LINED: "whitespace-pre-wrap whitespace-pre-line whitespace-pre whitespace-break-spaces pre-wrap pre-line "
     "prewrap preline text-pre-wrap text-pre-line ws-pre-wrap",
     SPACED: "block d-block flex d-flex grid table-cell",
