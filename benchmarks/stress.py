@@ -231,7 +231,7 @@ def killed_children():
         ThreadPoolExecutor(1) as thread,
     ):
         calls = thread.submit(fetch_all, server, {n: f"{web}/{n}" for n in range(40)}, 4, ["auto"])
-        while wait([calls], 0.4).not_done:
+        while wait([calls], 0.15).not_done:
             with suppress(OSError):
                 for child in children_of(server)[:1]:
                     os.kill(child, signal.SIGKILL)
