@@ -1,6 +1,5 @@
 """The tools' parameters: one table that yields their schemas, their flags and the reading of sloppy input."""
 
-import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -63,14 +62,21 @@ def _url(value: object) -> str:
     return encodable(values.text(value)).strip(" \u200b\u200e\u200f\u202a\u202c\u2060\ufeff")
 
 
-def _urls(value: object) -> tuple[str, ...]:
+def _several(
+    value: object, read: Callable[[object], str], separator: str, most: int, noun: str
+) -> tuple[str, ...]:
+    """Distinct items, from a list or from one string that `separator` parts."""
     listed = values.items(value)
     if isinstance(value, str) and listed == [value.strip()]:
-        listed = re.split(r"[,;]?\s+|[,;](?=https?://)", value)
-    urls = tuple(dict.fromkeys(filter(None, map(_url, listed))))
-    if len(urls) > MAX_EXTRA_URLS:
-        raise ValueError(f"a list of at most {MAX_EXTRA_URLS} URLs; send the rest in another call")
-    return urls
+        listed = re.split(separator, value)
+    items = tuple(dict.fromkeys(filter(None, map(read, listed))))
+    if len(items) > most:
+        raise ValueError(f"a list of at most {most} {noun}; send the rest in another call")
+    return items
+
+
+def _urls(value: object) -> tuple[str, ...]:
+    return _several(value, _url, r"[,;]?\s+|[,;](?=https?://)", MAX_EXTRA_URLS, "URLs")
 
 
 def _exact_text(value: object) -> str:
@@ -87,13 +93,7 @@ def _query(value: object) -> str:
 
 
 def _queries(value: object) -> tuple[str, ...]:
-    listed = values.items(value)
-    if isinstance(value, str) and listed == [value.strip()]:
-        listed = re.split(r"[\n,]", value)
-    queries = tuple(dict.fromkeys(filter(None, map(_query, listed))))
-    if len(queries) > MAX_EXTRA_QUERIES:
-        raise ValueError(f"a list of at most {MAX_EXTRA_QUERIES} queries; send the rest in another call")
-    return queries
+    return _several(value, _query, r"[\n,]", MAX_EXTRA_QUERIES, "queries")
 
 
 def _domains(value: object) -> tuple[str, ...]:
@@ -196,9 +196,7 @@ def _read(parameters: Sequence[Parameter], given: Mapping[str, object]) -> dict[
 
 def _strings(value: object) -> list[str]:
     """The items, if `value` is a list of strings or one written as JSON."""
-    if isinstance(value, str) and value.lstrip().startswith("["):
-        with suppress(ValueError, RecursionError):
-            value = json.loads(value)
+    value = values.decoded_list(value)
     is_strings = isinstance(value, list | tuple) and all(isinstance(item, str) for item in value)
     return values.items(value) if is_strings else []
 

@@ -50,11 +50,17 @@ def choice(*choices: str, **aliases: str) -> Callable[[object], str]:
     return read
 
 
-def items(value: object) -> list[str]:
-    """A list, a list written as JSON, or one item."""
+def decoded_list(value: object) -> object:
+    """The list, if `value` is one written as JSON, or else `value` itself."""
     if isinstance(value, str) and value.lstrip().startswith("["):
         with suppress(ValueError, RecursionError):
-            value = json.loads(value)
+            return json.loads(value)
+    return value
+
+
+def items(value: object) -> list[str]:
+    """A list, a list written as JSON, or one item."""
+    value = decoded_list(value)
     listed = value if isinstance(value, Iterable) and not isinstance(value, str | bytes | dict) else [value]
     return [text(item) for item in listed if not is_unset(item)]
 
